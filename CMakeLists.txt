@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.22)
+project(hcpa VERSION 0.1.0 LANGUAGES CXX)
+
+option(HCPA_CUDA "Build the CUDA kernels if nvcc is found" ON)
+option(HCPA_TESTS "Build the tests" ON)
+option(HCPA_WERROR "Treat compiler warnings as errors" OFF)
+set(HCPA_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+
+include(cmake/compiler.cmake)
+include(cmake/cuda.cmake)
+include(cmake/libraries.cmake)
+
+foreach(folder common kernels)
+  add_subdirectory(${folder})
+endforeach()
+
+if(HCPA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

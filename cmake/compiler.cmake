@@ -1,0 +1,33 @@
+# The language level, warnings and output folders that every target shares.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include_directories(${PROJECT_SOURCE_DIR})
+include_directories(SYSTEM ${PROJECT_BINARY_DIR}/generated)
+
+# Designated initialisers leave fields at their defaults on purpose.
+set(flags -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+if(HCPA_WERROR)
+  list(APPEND flags -Werror)
+endif()
+if(HCPA_SANITIZE)
+  list(APPEND flags -fsanitize=${HCPA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${HCPA_SANITIZE})
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+
+# hcpa_library(NAME SOURCES file... [LINK target...]) defines the static library hcpa_NAME.
+function(hcpa_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_library(hcpa_${name} STATIC ${arg_SOURCES})
+  target_link_libraries(hcpa_${name} PUBLIC ${arg_LINK})
+endfunction()

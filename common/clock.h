@@ -1,0 +1,21 @@
+#pragma once
+
+#include <chrono>
+
+namespace hcpa {
+
+using Clock = std::chrono::steady_clock;
+
+inline double seconds_between(Clock::time_point start, Clock::time_point end) {
+  return std::chrono::duration<double>(end - start).count();
+}
+
+inline double seconds_since(Clock::time_point start) {
+  return seconds_between(start, Clock::now());
+}
+
+inline Clock::duration to_duration(double seconds) {
+  return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+}
+
+}  // namespace hcpa

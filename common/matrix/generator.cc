@@ -1,0 +1,25 @@
+#include "common/matrix/generator.h"
+
+#include "common/parallel.h"
+
+namespace hcpa {
+
+void generate(RandomMatrix source, int64_t first_row, int64_t first_column, View to) {
+  const auto first = static_cast<uint32_t>(first_column);
+  const auto count = static_cast<int32_t>(to.columns);
+  for (int64_t i = 0; i < to.rows; ++i) {
+    const uint64_t row_key = source.row_key(first_row + i);
+    float* row = to.row(i);
+    for (int32_t j = 0; j < count; ++j) row[j] = RandomMatrix::element(row_key, first + j);
+  }
+}
+
+Matrix generate(RandomMatrix source, int64_t rows, int64_t columns) {
+  Matrix matrix(rows, columns);
+  for_ranges(rows, columns, [&](int64_t begin, int64_t end) {
+    generate(source, begin, 0, matrix.view().band(begin, end - begin));
+  });
+  return matrix;
+}
+
+}  // namespace hcpa

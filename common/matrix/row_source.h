@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "common/matrix/generator.h"
+#include "common/matrix/view.h"
+
+namespace hcpa {
+
+// A matrix read one row at a time: from memory, or from the generator if it is held nowhere.
+class RowSource {
+ public:
+  RowSource(ConstView view) : view_(view) {}
+  RowSource(const Matrix& matrix) : view_(matrix.view()) {}
+  RowSource(RandomMatrix random, int64_t rows, int64_t columns)
+      : view_{nullptr, rows, columns, columns}, random_(random) {}
+
+  int64_t rows() const { return view_.rows; }
+  int64_t columns() const { return view_.columns; }
+
+  // Columns [begin, end) of row i. The result may point into `scratch`.
+  std::span<const float> row(int64_t i, int64_t begin, int64_t end,
+                             std::vector<float>& scratch) const;
+  std::span<const float> row(int64_t i, std::vector<float>& scratch) const {
+    return row(i, 0, columns(), scratch);
+  }
+
+ private:
+  ConstView view_;
+  std::optional<RandomMatrix> random_;
+};
+
+}  // namespace hcpa

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace hcpa {
+
+const char* version();
+
+}  // namespace hcpa

@@ -1,0 +1,33 @@
+hcpa_library(kernels
+  SOURCES device_spec.cc devices.cc table.cc traffic.cc
+          cpu/blocked.cc cpu/context.cc cpu/cpu_device.cc cpu/isa_portable.cc cpu/naive.cc
+          cpu/probe.cc cpu/reordered.cc cpu/thread_pool.cc cpu/topology.cc
+          cuda/plan.cc vendor/blas.cc vendor/shared_library.cc
+  LINK hcpa_common PkgConfig::hwloc ${CMAKE_DL_LIBS})
+
+# A kernel is as wide as its source says: the compiler must not vectorise the scalar rungs or the
+# scalar ceiling.
+set(as_written -fno-tree-vectorize -fno-tree-slp-vectorize -ffp-contract=fast -falign-loops=32)
+set_source_files_properties(cpu/naive.cc cpu/reordered.cc cpu/isa_portable.cc PROPERTIES
+  COMPILE_OPTIONS "${as_written}")
+
+# Only these files get ISA flags, and they run only after the CPU has been asked.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(hcpa_kernels PRIVATE cpu/avx2.cc cpu/isa_avx2.cc cpu/isa_avx512.cc cpu/x86.cc)
+  set_source_files_properties(cpu/avx2.cc cpu/isa_avx2.cc PROPERTIES
+    COMPILE_OPTIONS "-mavx2;-mfma;${as_written}")
+  set_source_files_properties(cpu/isa_avx512.cc PROPERTIES
+    COMPILE_OPTIONS "-mavx512f;-mfma;${as_written}")
+else()
+  target_sources(hcpa_kernels PRIVATE cpu/not_x86.cc)
+endif()
+
+if(HCPA_HAS_CUDA)
+  target_sources(hcpa_kernels PRIVATE
+    cuda/cards.cc cuda/context.cc cuda/copy_lane.cc cuda/gpu_device.cc cuda/runtime.cc cuda/slices.cc
+    cuda/naive.cu cuda/coalesced.cu cuda/tiled.cu cuda/register.cu cuda/pipelined.cu
+    cuda/generate.cu cuda/probe.cu vendor/cublas.cc)
+  target_include_directories(hcpa_kernels SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+else()
+  target_sources(hcpa_kernels PRIVATE cuda/no_cuda.cc)
+endif()

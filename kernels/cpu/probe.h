@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernels/cpu/context.h"
+#include "kernels/device.h"
+
+namespace hcpa {
+
+// Multiply-adds, scalar and vector, then loads from each cache level and from DRAM, on all of
+// the context's threads at once.
+void for_each_cpu_probe(CpuContext& cpu, const std::function<void(const Probe&)>& visit);
+
+}  // namespace hcpa

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/device_info.h"
+
+namespace hcpa {
+
+// The part of the processor that this process may use.
+struct Topology {
+  std::string model;
+  int cores = 1;  // Physical cores within the affinity mask and the cgroup's quota.
+  std::vector<CacheLevel> caches;
+};
+
+const Topology& topology();
+
+// The cores' worth of time that the cgroup at `folder` and its parents up to `root` allow,
+// or 0 if they set no quota.
+int quota_cores(const std::string& root, const std::string& folder);
+
+}  // namespace hcpa

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "kernels/device.h"
+
+namespace hcpa {
+
+// Every spec must name a card.
+std::vector<std::unique_ptr<Device>> open_gpus(const std::vector<DeviceSpec>& specs);
+
+}  // namespace hcpa

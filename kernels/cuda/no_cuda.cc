@@ -1,0 +1,31 @@
+// Takes the place of the CUDA files when there is no nvcc.
+#include "common/error.h"
+#include "kernels/cuda/cards.h"
+#include "kernels/cuda/rungs.h"
+#include "kernels/vendor/peers.h"
+
+namespace hcpa {
+namespace {
+
+constexpr const char* cause =
+    "hcpa was built without nvcc; install the CUDA toolkit, 12.0 or later (on Ubuntu 24.04: "
+    "apt install nvidia-cuda-toolkit g++-12), then run scripts/run again";
+
+[[noreturn]] void refuse() { throw Error("no GPU: {}", cause); }
+
+}  // namespace
+
+GpuInventory list_gpus() { return {.why_none = cause}; }
+std::vector<std::unique_ptr<Device>> open_gpus(const std::vector<DeviceSpec>&) { refuse(); }
+
+void cuda_naive(const Gemm&, GpuContext&) { refuse(); }
+void cuda_coalesced(const Gemm&, GpuContext&) { refuse(); }
+void cuda_tiled(const Gemm&, GpuContext&) { refuse(); }
+void cuda_register(const Gemm&, GpuContext&) { refuse(); }
+void cuda_pipelined(const Gemm&, GpuContext&) { refuse(); }
+
+void cublas_gemm(const Gemm&, GpuContext&) { refuse(); }
+std::string cublas_obstacle() { return cause; }
+std::string cublas_version() { refuse(); }
+
+}  // namespace hcpa

@@ -1,0 +1,115 @@
+#include "common/units.h"
+#include "kernels/cuda/generate.h"
+#include "kernels/cuda/probe.h"
+
+namespace hcpa {
+namespace {
+
+constexpr int threads = 256;
+constexpr int blocks_per_sm = 4;
+constexpr int chains = 8;
+constexpr int unroll = 64;
+
+// No probe's total is ever this. The compiler cannot know, so it must compute the total.
+__device__ void consume(float total, float* sink) {
+  if (total == -12345.678F) *sink = total;
+}
+
+__global__ void __launch_bounds__(threads) spin_kernel(int64_t steps, float factor, float* sink) {
+  float values[chains];
+  for (int i = 0; i < chains; ++i) values[i] = static_cast<float>(threadIdx.x + i);
+  for (int64_t step = 0; step < steps; ++step) {
+#pragma unroll
+    for (int i = 0; i < unroll * chains; ++i) {
+      values[i % chains] = fmaf(values[i % chains], factor, 0.25F);
+    }
+  }
+  float total = 0;
+  for (const float value : values) total += value;
+  consume(total, sink);
+}
+
+__global__ void __launch_bounds__(threads) shared_kernel(int64_t steps, float* sink) {
+  __shared__ float4 data[threads + unroll];
+  for (int i = threadIdx.x; i < threads + unroll; i += threads) data[i] = {1, 2, 3, 4};
+  __syncthreads();
+  const auto address = static_cast<uint32_t>(__cvta_generic_to_shared(&data[threadIdx.x]));
+  float total = 0;
+  for (int64_t step = 0; step < steps; ++step) {
+#pragma unroll
+    for (int i = 0; i < unroll; ++i) {
+      float4 v;
+      asm volatile("ld.volatile.shared.v4.f32 {%0, %1, %2, %3}, [%4];"
+                   : "=f"(v.x), "=f"(v.y), "=f"(v.z), "=f"(v.w)
+                   : "r"(address + 16 * i));
+      total += v.x + v.y + v.z + v.w;
+    }
+  }
+  consume(total, sink);
+}
+
+// `count` is a multiple of eight times a block's threads. The loads bypass L1.
+__global__ void __launch_bounds__(threads)
+    read_kernel(const float4* data, int64_t count, int64_t passes, float* sink) {
+  float total = 0;
+  for (int64_t pass = 0; pass < passes; ++pass) {
+    const int64_t first = int64_t{blockIdx.x} * 8 * threads + threadIdx.x;
+    for (int64_t i = first; i < count; i += int64_t{gridDim.x} * 8 * threads) {
+      float4 v[8];
+#pragma unroll
+      for (int j = 0; j < 8; ++j) v[j] = __ldcg(data + i + j * threads);
+#pragma unroll
+      for (int j = 0; j < 8; ++j) total += v[j].x + v[j].y + v[j].z + v[j].w;
+    }
+  }
+  consume(total, sink);
+}
+
+}  // namespace
+
+void for_each_gpu_probe(GpuContext& gpu, int64_t free_bytes,
+                        const std::function<void(const Probe&)>& visit) {
+  const int blocks = gpu.info().sms * blocks_per_sm;
+  const int64_t grid_threads = int64_t{blocks} * threads;
+  cudaStream_t stream = gpu.stream();
+  const auto probe = [&](const char* name, double work, std::function<void(int64_t)> enqueue) {
+    visit({name, work, [&](int64_t repeats) { return gpu.time([&] { enqueue(repeats); }); }});
+  };
+
+  const int64_t l2_bytes = gpu.info().caches.back().bytes;
+  const int64_t sweep_bytes = grid_threads * 8 * sizeof(float4);
+  const int64_t bytes =
+      round_up(std::min(std::max(32 * l2_bytes, 512 * mib), free_bytes / 2), sweep_bytes);
+  const DeviceFloats memory = allocate_on_device(bytes / 4);
+  float* data = memory.get();
+  // Random, because a memory system may compress zeros.
+  generate_on_gpu({1}, 0, 0, {data, 1, bytes / 4, bytes / 4}, stream);
+
+  probe("fp32", 2.0 * chains * unroll * grid_threads, [&](int64_t repeats) {
+    spin_kernel<<<blocks, threads, 0, stream>>>(repeats, 0.5F, data);
+  });
+  probe("shared", 16.0 * unroll * grid_threads,
+        [&](int64_t repeats) { shared_kernel<<<blocks, threads, 0, stream>>>(repeats, data); });
+  const auto probe_reads = [&](const char* name, int64_t size) {
+    probe(name, size, [&](int64_t repeats) {
+      read_kernel<<<blocks, threads, 0, stream>>>(reinterpret_cast<float4*>(data), size / 16,
+                                                  repeats, data);
+    });
+  };
+  probe_reads("l2", std::min(sweep_bytes, l2_bytes / 2 / (128 * threads) * (128 * threads)));
+  probe_reads("dram", bytes);
+
+  const int64_t copy_bytes = std::min(bytes, 64 * mib);
+  const PinnedFloats host = allocate_pinned(copy_bytes / 4);
+  const auto probe_copy = [&](const char* name, float* to, const float* from) {
+    probe(name, copy_bytes, [&](int64_t repeats) {
+      for (int64_t repeat = 0; repeat < repeats; ++repeat) {
+        check(cudaMemcpyAsync(to, from, copy_bytes, cudaMemcpyDefault, stream), "copying");
+      }
+    });
+  };
+  probe_copy("d2h", host.get(), data);
+  probe_copy("h2d", data, host.get());
+}
+
+}  // namespace hcpa

@@ -1,0 +1,17 @@
+// The CUDA ladder. Each rung is the .cu file of the same name, and queues its work on the
+// context's stream.
+#pragma once
+
+#include "kernels/gemm.h"
+
+namespace hcpa {
+
+class GpuContext;
+
+void cuda_naive(const Gemm& gemm, GpuContext& gpu);
+void cuda_coalesced(const Gemm& gemm, GpuContext& gpu);
+void cuda_tiled(const Gemm& gemm, GpuContext& gpu);
+void cuda_register(const Gemm& gemm, GpuContext& gpu);
+void cuda_pipelined(const Gemm& gemm, GpuContext& gpu);
+
+}  // namespace hcpa

@@ -1,0 +1,40 @@
+#include "kernels/cuda/runtime.h"
+
+#include <algorithm>
+
+#include "common/error.h"
+
+namespace hcpa {
+
+void check(cudaError_t status, const char* doing) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Or the next launch would report this error again.
+  throw Error("CUDA failed while {}: {}", doing, cudaGetErrorString(status));
+}
+
+Stream make_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  return Stream(stream);
+}
+
+Event make_event(unsigned flags) {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, flags), "creating an event");
+  return Event(event);
+}
+
+PinnedFloats allocate_pinned(int64_t count) {
+  void* data = nullptr;
+  check(cudaHostAlloc(&data, std::max<int64_t>(count, 1) * sizeof(float), cudaHostAllocPortable),
+        "pinning host memory");
+  return PinnedFloats(static_cast<float*>(data));
+}
+
+DeviceFloats allocate_on_device(int64_t count) {
+  void* data = nullptr;
+  check(cudaMalloc(&data, std::max<int64_t>(count, 1) * sizeof(float)), "allocating on the GPU");
+  return DeviceFloats(static_cast<float*>(data));
+}
+
+}  // namespace hcpa

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/matrix/generator.h"
+#include "common/matrix/matrix.h"
+#include "kernels/device_spec.h"
+#include "kernels/kernel.h"
+
+namespace hcpa {
+
+// A microbenchmark that saturates one resource. `name` is the ceiling's.
+struct Probe {
+  std::string name;
+  double work = 0;                             // Flops or bytes in one repeat.
+  std::function<double(int64_t repeats)> run;  // Returns seconds.
+};
+
+// A CPU, a GPU or a slice of one. Every call returns when its work is done. Uploads, downloads
+// and products overlap when different threads make them; only one thread may call `run`.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual const DeviceInfo& info() const = 0;
+  virtual int64_t free_bytes() = 0;
+
+  // In the device's own memory, with any contents. It must not outlive the device.
+  virtual Matrix allocate(int64_t rows, int64_t columns) = 0;
+  virtual void upload(ConstView host, View device) = 0;
+  virtual void download(ConstView device, View host) = 0;
+  virtual void generate(RandomMatrix source, int64_t first_row, int64_t first_column,
+                        View device) = 0;
+
+  // Runs the product `repeats` times, and returns the seconds that all of them took: by the
+  // monotonic clock on a CPU, between CUDA events on a GPU.
+  virtual double run(const Kernel& kernel, const Gemm& gemm, int64_t repeats) = 0;
+
+  // Hands over one probe at a time, so that only one probe's buffers are alive.
+  virtual void for_each_probe(const std::function<void(const Probe&)>& visit) = 0;
+};
+
+struct GpuInventory {
+  std::vector<DeviceInfo> cards;  // `name` is the CUDA index.
+  std::string why_none;           // The cause and the way out, when `cards` is empty.
+  std::string cuda_version;
+};
+
+GpuInventory list_gpus();
+
+// Whether the PCI bus holds an NVIDIA display card, with or without a driver.
+bool has_nvidia_card();
+
+// Slices of one card that are opened together get different SMs, and run at the same time.
+std::vector<std::unique_ptr<Device>> open_devices(const std::vector<DeviceSpec>& specs);
+std::unique_ptr<Device> open_device(const DeviceSpec& spec);
+
+}  // namespace hcpa

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "common/matrix/view.h"
+#include "common/shape.h"
+
+namespace hcpa {
+
+// One product: C = A·B, or C += A·B. Without `accumulate`, C is never read.
+// The views are in the memory of the device that runs it.
+struct Gemm {
+  ConstView a;
+  ConstView b;
+  View c;
+  bool accumulate = false;
+
+  constexpr Shape shape() const { return {c.rows, c.columns, a.columns}; }
+};
+
+}  // namespace hcpa

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "kernels/device_info.h"
+#include "kernels/gemm.h"
+#include "kernels/traffic.h"
+
+namespace hcpa {
+
+class CpuContext;
+class GpuContext;
+
+enum class Role {
+  rung,   // Teaches one idea. On a CPU it uses one thread.
+  tuned,  // `auto` may choose it.
+  peer,   // Someone else's library.
+};
+
+// One row of the table in table.cc. Exactly one of `on_cpu` and `on_gpu` is set.
+struct Kernel {
+  std::string name;
+  std::string op = "gemm";
+  Role role = Role::rung;
+  std::function<void(const Gemm&, CpuContext&)> on_cpu;
+  std::function<void(const Gemm&, GpuContext&)> on_gpu;
+  // Why it cannot run on a device of its kind; empty if it can.
+  std::function<std::string(const DeviceInfo&)> obstacle;
+  TrafficModel traffic;
+  std::string summary;  // What this rung changes.
+  // For a peer: its version and configuration.
+  std::function<std::string()> version;
+
+  DeviceKind kind() const { return on_gpu ? DeviceKind::gpu : DeviceKind::cpu; }
+  bool threaded() const { return role != Role::rung; }
+  std::string obstacle_on(const DeviceInfo& device) const;
+};
+
+// Every kernel, in the order of the ladder.
+const std::vector<Kernel>& all_kernels();
+
+// Throws an InputError that lists the valid names.
+const Kernel& kernel_named(const std::string& name);
+
+// Resolves `auto`, and throws an InputError if the kernel cannot run on the device.
+const Kernel& choose_kernel(const std::string& name, const DeviceInfo& device, const Shape& shape);
+
+}  // namespace hcpa

@@ -1,0 +1,130 @@
+// The one table of kernels. Benchmarks, tests, workers and the report all read it.
+#include <fmt/format.h>
+
+#include "common/error.h"
+#include "kernels/cpu/isa.h"
+#include "kernels/cpu/rungs.h"
+#include "kernels/cuda/rungs.h"
+#include "kernels/kernel.h"
+#include "kernels/vendor/peers.h"
+
+namespace hcpa {
+namespace {
+
+auto needs(const Isa* (*isa)(), const char* instructions) {
+  return [=](const DeviceInfo&) {
+    return isa() ? std::string() : fmt::format("this CPU has no {}", instructions);
+  };
+}
+
+auto blocked_with(const Isa* (*isa)()) {
+  return [=](const Gemm& gemm, CpuContext& cpu) { cpu_blocked(gemm, cpu, *isa()); };
+}
+
+std::vector<Kernel> make_table() {
+  return {
+      {.name = "cpu-naive",
+       .on_cpu = cpu_naive,
+       .traffic = traffic_of_column_walk,
+       .summary = "The i-j-k triple loop, one float at a time: it walks down B's columns."},
+      {.name = "cpu-reordered",
+       .on_cpu = cpu_reordered,
+       .traffic = traffic_of_row_walk,
+       .summary = "i-k-j, still scalar: it walks along B's rows and uses whole cache lines."},
+      {.name = "cpu-avx2",
+       .on_cpu = cpu_avx2,
+       .obstacle = needs(avx2_isa, "AVX2 and FMA"),
+       .traffic = traffic_of_row_walk,
+       .summary = "Eight floats per instruction, but all of B is read again for each row of C."},
+      {.name = "cpu-portable-blocked",
+       .role = Role::tuned,
+       .on_cpu = blocked_with(portable_isa),
+       .traffic = traffic_of_packed_blocks(portable_isa),
+       .summary = "Packed blocks that stay in cache and a register tile, in 128-bit vectors."},
+      {.name = "cpu-avx2-blocked",
+       .role = Role::tuned,
+       .on_cpu = blocked_with(avx2_isa),
+       .obstacle = needs(avx2_isa, "AVX2 and FMA"),
+       .traffic = traffic_of_packed_blocks(avx2_isa),
+       .summary = "The same blocks around a 6x16 tile of AVX2 fused multiply-adds."},
+      {.name = "cpu-avx512-blocked",
+       .role = Role::tuned,
+       .on_cpu = blocked_with(avx512_isa),
+       .obstacle = needs(avx512_isa, "AVX-512"),
+       .traffic = traffic_of_packed_blocks(avx512_isa),
+       .summary = "The same blocks around a 12x32 tile of AVX-512 fused multiply-adds."},
+      {.name = "blas",
+       .role = Role::peer,
+       .on_cpu = blas_gemm,
+       .obstacle = [](const DeviceInfo&) { return blas_obstacle(); },
+       .traffic = traffic_of_packed_blocks(best_isa),
+       .summary = "OpenBLAS, the peer on the CPU.",
+       .version = blas_version},
+      {.name = "cuda-naive",
+       .on_gpu = cuda_naive,
+       .traffic = traffic_of_cuda_naive,
+       .summary = "One thread per element; a warp's threads read 32 different rows of A."},
+      {.name = "cuda-coalesced",
+       .on_gpu = cuda_coalesced,
+       .traffic = traffic_of_cuda_coalesced,
+       .summary = "Neighbouring threads read neighbouring addresses: one transaction per warp."},
+      {.name = "cuda-tiled",
+       .on_gpu = cuda_tiled,
+       .traffic = traffic_of_cuda_tiled,
+       .summary = "32x32 tiles in shared memory: each value fetched serves 32 threads."},
+      {.name = "cuda-register",
+       .on_gpu = cuda_register,
+       .traffic = traffic_of_cuda_register,
+       .summary = "8x8 outputs per thread and 16-byte loads: each shared read serves 8 products."},
+      {.name = "cuda-pipelined",
+       .role = Role::tuned,
+       .on_gpu = cuda_pipelined,
+       .traffic = traffic_of_cuda_pipelined,
+       .summary = "Warp tiles and double buffering, with the tile fitted to the card and product."},
+      {.name = "cublas",
+       .role = Role::peer,
+       .on_gpu = cublas_gemm,
+       .obstacle = [](const DeviceInfo&) { return cublas_obstacle(); },
+       .traffic = traffic_of_cuda_pipelined,
+       .summary = "cuBLAS in FP32 with TF32 off, the peer on the GPU.",
+       .version = cublas_version},
+  };
+}
+
+}  // namespace
+
+std::string Kernel::obstacle_on(const DeviceInfo& device) const {
+  if (kind() != device.kind) return device.is_gpu() ? "it is a CPU kernel" : "it is a GPU kernel";
+  return obstacle ? obstacle(device) : "";
+}
+
+const std::vector<Kernel>& all_kernels() {
+  static const std::vector<Kernel> table = make_table();
+  return table;
+}
+
+const Kernel& kernel_named(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Kernel& kernel : all_kernels()) {
+    if (kernel.name == name) return kernel;
+    names.push_back(kernel.name);
+  }
+  throw InputError("unknown kernel '{}'; choose auto, {}", name, fmt::join(names, ", "));
+}
+
+const Kernel& choose_kernel(const std::string& name, const DeviceInfo& device,
+                            const Shape& /*shape*/) {
+  if (name == "auto") {
+    // The table climbs the ladder, so the last tuned kernel that can run is the fastest.
+    for (auto kernel = all_kernels().rbegin(); kernel != all_kernels().rend(); ++kernel) {
+      if (kernel->role == Role::tuned && kernel->obstacle_on(device).empty()) return *kernel;
+    }
+  }
+  const Kernel& kernel = kernel_named(name);
+  if (const std::string obstacle = kernel.obstacle_on(device); !obstacle.empty()) {
+    throw InputError("{} cannot run on device {}: {}", name, device.name, obstacle);
+  }
+  return kernel;
+}
+
+}  // namespace hcpa

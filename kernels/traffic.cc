@@ -1,0 +1,139 @@
+#include "kernels/traffic.h"
+
+#include <algorithm>
+
+#include "kernels/cpu/blocked.h"
+#include "kernels/cuda/plan.h"
+
+namespace hcpa {
+namespace {
+
+constexpr double cache_line_bytes = 64;
+constexpr double sector_bytes = 32;
+
+// `missing(capacity)` gives the bytes that get past a cache of that capacity.
+ByLevel through_caches(const DeviceInfo& cpu, const std::function<double(double)>& missing) {
+  ByLevel bytes;
+  double inner_capacity = 0;
+  for (const CacheLevel& cache : cpu.caches) {
+    bytes[cache.name] = missing(inner_capacity);
+    inner_capacity = cache.bytes;
+  }
+  bytes["dram"] = missing(inner_capacity);
+  return bytes;
+}
+
+// How a GPU kernel's blocks cover C.
+struct BlockGrid {
+  int64_t rows;
+  int64_t columns;
+  int64_t blocks_per_sm;
+  int64_t group_rows;  // Blocks are numbered down this many rows of tiles, then across.
+};
+
+ByLevel through_l2(const Shape& shape, const DeviceInfo& gpu, const BlockGrid& grid) {
+  const double down = ceil_div(shape.m, grid.rows);
+  const double across = ceil_div(shape.n, grid.columns);
+  const double l2 = shape.a_bytes() * across + shape.b_bytes() * down + shape.c_bytes();
+
+  // The blocks that run at once move along K together, and so share what they fetch.
+  const double running = std::min<double>(down * across, gpu.sms * grid.blocks_per_sm);
+  const double wave_down = std::min(down, std::max<double>(grid.group_rows, running / across));
+  const double wave_across = std::max(1.0, running / wave_down);
+  const double wave_a = shape.a_bytes() * wave_down / down;
+  const double wave_b = shape.b_bytes() * wave_across / across;
+  // What the next wave needs again is still there only if this wave did not flush it.
+  const double capacity = gpu.caches.back().bytes;
+  const double a_reads = wave_a + wave_b <= capacity ? 1 : across / wave_across;
+  const double b_reads = wave_a + shape.b_bytes() <= capacity ? 1 : down / wave_down;
+  const double dram = shape.a_bytes() * a_reads + shape.b_bytes() * b_reads + shape.c_bytes();
+  return {{"l2", l2}, {"dram", std::min(dram, l2)}};
+}
+
+ByLevel through_shared_memory(const Shape& shape, const DeviceInfo& gpu, const BlockGrid& grid,
+                              double thread_rows, double thread_columns) {
+  ByLevel bytes = through_l2(shape, gpu, grid);
+  bytes["l1"] = bytes["l2"];
+  bytes["shared"] = 4 * (shape.flops() / 2) * (1 / thread_rows + 1 / thread_columns);
+  return bytes;
+}
+
+}  // namespace
+
+ByLevel traffic_of_column_walk(const Shape& shape, const DeviceInfo& cpu) {
+  return through_caches(cpu, [&](double capacity) {
+    if (capacity == 0) return 4 * shape.flops() + shape.c_bytes();
+    if (shape.b_bytes() <= capacity) return shape.bytes();
+    // The next column lies in the same lines as this one, if they are still cached.
+    const double line = std::min(cache_line_bytes, 4.0 * shape.n);
+    const double per_element = line * shape.k <= capacity ? 4 : line;
+    return per_element * shape.flops() / 2 + shape.a_bytes() + shape.c_bytes();
+  });
+}
+
+ByLevel traffic_of_row_walk(const Shape& shape, const DeviceInfo& cpu) {
+  return through_caches(cpu, [&](double capacity) {
+    const double b_reads = shape.b_bytes() <= capacity ? 1 : shape.m;
+    const double c_moves = 8.0 * shape.n <= capacity ? 1 : 2 * shape.k;
+    return shape.a_bytes() + shape.b_bytes() * b_reads + shape.c_bytes() * c_moves;
+  });
+}
+
+TrafficModel traffic_of_packed_blocks(const Isa* (*isa)()) {
+  return [isa](const Shape& shape, const DeviceInfo& cpu) {
+    const Isa& tile = *isa();
+    const Blocking blocks = blocking_for(shape, tile, cpu.caches, cpu.threads);
+    const double depth_bytes = 4.0 * blocks.depth;
+    return through_caches(cpu, [&](double capacity) {
+      if (shape.bytes() <= capacity) return shape.bytes();
+      double a_reads = ceil_div(shape.n, tile.columns);
+      if (depth_bytes * tile.rows <= capacity) a_reads = ceil_div(shape.n, blocks.columns);
+      if (depth_bytes * blocks.rows <= capacity) a_reads = 1;
+      const bool b_block_fits = depth_bytes * blocks.columns <= capacity;
+      const double b_reads = ceil_div(shape.m, b_block_fits ? blocks.rows : tile.rows);
+      const bool c_fits = 4.0 * blocks.rows * shape.n <= capacity;
+      const double c_moves = c_fits ? 1 : 2 * ceil_div(shape.k, blocks.depth) - 1;
+      return shape.a_bytes() * a_reads + shape.b_bytes() * b_reads + shape.c_bytes() * c_moves;
+    });
+  };
+}
+
+ByLevel traffic_of_cuda_naive(const Shape& shape, const DeviceInfo& gpu) {
+  ByLevel bytes = through_l2(shape, gpu, {32, 32, 2, 1});
+  // For each multiply-add of a warp: 32 sectors of A and one of B.
+  bytes["l1"] = shape.flops() / 2 / 32 * 33 * sector_bytes;
+  return bytes;
+}
+
+ByLevel traffic_of_cuda_coalesced(const Shape& shape, const DeviceInfo& gpu) {
+  ByLevel bytes = through_l2(shape, gpu, {32, 32, 2, 1});
+  // For each multiply-add of a warp: one sector of A and four of B.
+  bytes["l1"] = shape.flops() / 2 / 32 * 5 * sector_bytes;
+  return bytes;
+}
+
+ByLevel traffic_of_cuda_tiled(const Shape& shape, const DeviceInfo& gpu) {
+  return through_shared_memory(shape, gpu, {32, 32, 2, 1}, 1, 1);
+}
+
+ByLevel traffic_of_cuda_register(const Shape& shape, const DeviceInfo& gpu) {
+  return through_shared_memory(shape, gpu, {128, 128, 2, 1}, 8, 8);
+}
+
+ByLevel traffic_of_cuda_pipelined(const Shape& shape, const DeviceInfo& gpu) {
+  const TileShape& tile = tile_shapes[plan_product(shape, gpu).tile];
+  return through_shared_memory(shape, gpu,
+                               {tile.rows, tile.columns, tile.blocks_per_sm, tile_group_rows},
+                               tile.thread_rows, tile.thread_columns);
+}
+
+std::string cache_holding(const Shape& shape, const DeviceInfo& device) {
+  for (const CacheLevel& cache : device.caches) {
+    // A GPU's L1 is emptied at each launch.
+    if (device.is_gpu() && cache.name == "l1") continue;
+    if (shape.bytes() <= cache.bytes) return cache.name;
+  }
+  return {};
+}
+
+}  // namespace hcpa

@@ -1,0 +1,28 @@
+// Traffic models: the bytes that each memory level delivers to the level inside it during one
+// product that starts with cold caches. They assume fully associative LRU caches.
+#pragma once
+
+#include <functional>
+
+#include "kernels/device_info.h"
+
+namespace hcpa {
+
+struct Isa;
+
+using TrafficModel = std::function<ByLevel(const Shape&, const DeviceInfo&)>;
+
+ByLevel traffic_of_column_walk(const Shape& shape, const DeviceInfo& cpu);
+ByLevel traffic_of_row_walk(const Shape& shape, const DeviceInfo& cpu);
+TrafficModel traffic_of_packed_blocks(const Isa* (*isa)());
+
+ByLevel traffic_of_cuda_naive(const Shape& shape, const DeviceInfo& gpu);
+ByLevel traffic_of_cuda_coalesced(const Shape& shape, const DeviceInfo& gpu);
+ByLevel traffic_of_cuda_tiled(const Shape& shape, const DeviceInfo& gpu);
+ByLevel traffic_of_cuda_register(const Shape& shape, const DeviceInfo& gpu);
+ByLevel traffic_of_cuda_pipelined(const Shape& shape, const DeviceInfo& gpu);
+
+// The nearest cache that holds all three matrices, or nothing.
+std::string cache_holding(const Shape& shape, const DeviceInfo& device);
+
+}  // namespace hcpa
