@@ -10,7 +10,7 @@ include(cmake/compiler.cmake)
 include(cmake/cuda.cmake)
 include(cmake/libraries.cmake)
 
-foreach(folder common kernels)
+foreach(folder common kernels measure scheduler proto service analysis coordinator worker client study hcpactl)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,7 +1,7 @@
 hcpa_library(common
-  SOURCES file.cc mapping.cc option_list.cc output_file.cc parallel.cc shape.cc units.cc version.cc
-          matrix/generator.cc matrix/matrix.cc matrix/npy.cc matrix/npy_header.cc
-          matrix/row_source.cc matrix/verifier.cc
+  SOURCES child_process.cc file.cc mapping.cc option_list.cc output_file.cc parallel.cc shape.cc units.cc version.cc
+          matrix/digest.cc matrix/generator.cc matrix/matrix.cc matrix/npy.cc matrix/npy_header.cc
+          matrix/row_source.cc matrix/verifier.cc matrix/verifier_in_place.cc
           results/json.cc results/results.cc
   LINK fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 set_source_files_properties(version.cc PROPERTIES

@@ -22,6 +22,7 @@ class File {
 
   int descriptor() const { return descriptor_; }
   const std::string& name() const { return name_; }
+  void close() { const File closing = std::move(*this); }
   int64_t size() const;
 
   // Fills `bytes`, and returns how many it could before the file ended.

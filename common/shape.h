@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -11,6 +12,12 @@ inline constexpr int64_t max_dimension = int64_t{1} << 30;
 
 constexpr int64_t ceil_div(int64_t value, int64_t step) { return (value + step - 1) / step; }
 constexpr int64_t round_up(int64_t value, int64_t step) { return ceil_div(value, step) * step; }
+
+// The size, a multiple of `step`, that cuts `total` into equal parts of at most about `most`.
+constexpr int64_t even_part(int64_t total, int64_t most, int64_t step) {
+  const int64_t steps = std::max<int64_t>(1, ceil_div(total, step));
+  return step * ceil_div(steps, ceil_div(steps, std::max<int64_t>(1, most / step)));
+}
 
 // The sizes of C = A·B, where A is m×k and B is k×n.
 struct Shape {

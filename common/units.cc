@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "common/error.h"
+#include "common/tile_times.h"
 
 namespace hcpa {
 namespace {
@@ -68,6 +69,15 @@ int64_t parse_integer(std::string_view text, std::string_view what, int64_t leas
   return value;
 }
 
+double parse_number(std::string_view text, std::string_view what) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end() || !std::isfinite(value)) {
+    throw InputError("{} must be a number, not '{}'", what, text);
+  }
+  return value;
+}
+
 double parse_gflops(std::string_view text) {
   if (const auto value = parse_quantity(text, {{"", 1e9}})) return *value;
   throw InputError("'{}' is not a speed; write a positive number of GFLOP/s, such as 24", text);
@@ -79,11 +89,18 @@ double parse_link_rate(std::string_view text) {
 }
 
 int64_t parse_bytes(std::string_view text) {
-  const UnitTable units = {{"", 1},      {"B", 1},     {"kB", 1e3},  {"KB", 1e3},
-                           {"MB", 1e6},  {"GB", 1e9},  {"TB", 1e12}, {"KiB", kib},
+  const UnitTable units = {{"", 1},      {"B", 1},     {"kB", 1e3},        {"KB", 1e3},
+                           {"MB", 1e6},  {"GB", 1e9},  {"TB", 1e12},       {"KiB", kib},
                            {"MiB", mib}, {"GiB", gib}, {"TiB", 1024 * gib}};
   if (const auto value = parse_quantity(text, units)) return std::llround(*value);
   throw InputError("'{}' is not an amount of memory; write it as 512MiB or 2GiB", text);
+}
+
+int64_t parse_cache_bytes(std::string_view text) {
+  const int64_t bytes = parse_bytes(text);
+  if (bytes < least_cache_bytes)
+    throw InputError("a cache of {} is too small; give at least 1MiB", text);
+  return bytes;
 }
 
 std::string format_number(double value) {

@@ -17,6 +17,7 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 
 int64_t parse_integer(std::string_view text, std::string_view what, int64_t least, int64_t most);
 
+double parse_number(std::string_view text, std::string_view what);
 // "24" gives 2.4e10 FLOP/s.
 double parse_gflops(std::string_view text);
 
@@ -25,6 +26,8 @@ double parse_link_rate(std::string_view text);
 
 // "512MiB", "2GB" or a plain count.
 int64_t parse_bytes(std::string_view text);
+// The same, for a device's cache, which has a least size.
+int64_t parse_cache_bytes(std::string_view text);
 
 // Three significant digits, with no exponent.
 std::string format_number(double value);

@@ -2,6 +2,7 @@ hcpa_library(kernels
   SOURCES device_spec.cc devices.cc table.cc traffic.cc
           cpu/blocked.cc cpu/context.cc cpu/cpu_device.cc cpu/isa_portable.cc cpu/naive.cc
           cpu/probe.cc cpu/reordered.cc cpu/thread_pool.cc cpu/topology.cc
+          pipeline/block_cache.cc pipeline/host_product.cc pipeline/tile_pipeline.cc
           cuda/plan.cc vendor/blas.cc vendor/shared_library.cc
   LINK hcpa_common PkgConfig::hwloc ${CMAKE_DL_LIBS})
 

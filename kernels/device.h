@@ -20,7 +20,7 @@ struct Probe {
 };
 
 // A CPU, a GPU or a slice of one. Every call returns when its work is done. Uploads, downloads
-// and products overlap when different threads make them; only one thread may call `run`.
+// and products overlap when different threads make them; products take turns.
 class Device {
  public:
   virtual ~Device() = default;
@@ -30,6 +30,8 @@ class Device {
 
   // In the device's own memory, with any contents. It must not outlive the device.
   virtual Matrix allocate(int64_t rows, int64_t columns) = 0;
+  // In host memory that the device copies from and to at its full rate.
+  virtual Matrix allocate_on_host(int64_t rows, int64_t columns) = 0;
   virtual void upload(ConstView host, View device) = 0;
   virtual void download(ConstView device, View host) = 0;
   virtual void generate(RandomMatrix source, int64_t first_row, int64_t first_column,
@@ -47,6 +49,7 @@ struct GpuInventory {
   std::vector<DeviceInfo> cards;  // `name` is the CUDA index.
   std::string why_none;           // The cause and the way out, when `cards` is empty.
   std::string cuda_version;
+  bool can_slice = false;
 };
 
 GpuInventory list_gpus();

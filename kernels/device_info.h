@@ -1,10 +1,9 @@
 #pragma once
 
-#include <optional>
+#include <cmath>
+#include <cstdint>
 #include <string>
 #include <vector>
-
-#include "common/results/results.h"
 
 namespace hcpa {
 
@@ -29,6 +28,10 @@ struct DeviceInfo {
   bool emulated = false;           // A slice stands in for a smaller card.
 
   bool is_gpu() const { return kind == DeviceKind::gpu; }
+  // The side of a square of C that gives every core or SM enough work to run near its best.
+  int64_t efficient_edge() const {
+    return static_cast<int64_t>(is_gpu() ? 512 * std::sqrt(sms) : 384 * std::sqrt(threads));
+  }
 };
 
 }  // namespace hcpa

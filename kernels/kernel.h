@@ -29,7 +29,8 @@ struct Kernel {
   // Why it cannot run on a device of its kind; empty if it can.
   std::function<std::string(const DeviceInfo&)> obstacle;
   TrafficModel traffic;
-  std::string summary;  // What this rung changes.
+  std::string compute_ceiling = "fp32";  // The one that its instructions can reach.
+  std::string summary;                   // What this rung changes.
   // For a peer: its version and configuration.
   std::function<std::string()> version;
 

@@ -1,0 +1,35 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+hcpa_library(test_support
+  SOURCES support/guarded_matrix.cc support/programs.cc support/reference.cc
+          support/scratch_folder.cc
+  LINK hcpa_common GTest::gmock GTest::gtest_main rapidcheck)
+
+# hcpa_tests(FOLDER target...) builds every *_test.cc of a folder into one program.
+function(hcpa_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE hcpa_test_support ${ARGN})
+  # Tests are dominated by the compiler's time on GoogleTest's templates, not by their own.
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST
+                       PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()
+
+hcpa_tests(common)
+hcpa_tests(kernels hcpa_kernels)
+hcpa_tests(measure hcpa_measure)
+hcpa_tests(scheduler hcpa_scheduler)
+hcpa_tests(analysis hcpa_analysis)
+hcpa_tests(service hcpa_service)
+hcpa_tests(coordinator hcpa_coordinator)
+hcpa_tests(cluster hcpa_service)
+hcpa_tests(hcpactl)
+add_dependencies(cluster_tests hcpactl)
+add_dependencies(hcpactl_tests hcpactl)
+target_include_directories(cluster_tests SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
+
+add_test(NAME IncludeRules.ForbiddenIncludeIsFound
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_includes_test.sh)

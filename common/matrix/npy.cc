@@ -163,6 +163,17 @@ Factors read_factors(const std::string& a_path, const std::string& b_path) {
   return factors;
 }
 
+Matrix read_matrix(const std::string& path, std::vector<std::string>& notes) {
+  NpyReader reader(path, VectorIs::column);
+  check_fits_memory(4.0 * reader.rows() * reader.columns(), path);
+  Matrix matrix = reader.read();
+  if (reader.is_vector())
+    notes.push_back(fmt::format("{} has one axis, and was taken as a column.", path));
+  if (reader.rounded())
+    notes.push_back(fmt::format("The values of {} were rounded to float32.", path));
+  return matrix;
+}
+
 void check_npy_output(const std::string& path) {
   if (!path.ends_with(".npy")) {
     throw InputError("cannot write {}: the product is saved as a .npy file, so name it so", path);

@@ -22,6 +22,9 @@ struct Factors {
 // against each other and the files' sizes, before any element is read.
 Factors read_factors(const std::string& a_path, const std::string& b_path);
 
+// One matrix, by the same rules. A 1-D array becomes a column.
+Matrix read_matrix(const std::string& path, std::vector<std::string>& notes);
+
 // Throws an InputError unless `path` is a .npy file that can be written.
 void check_npy_output(const std::string& path);
 

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <tuple>
 
+#include "common/matrix/fp64.h"
 #include "common/parallel.h"
 
 namespace hcpa {
@@ -17,33 +18,9 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double small_product_multiplies = 1 << 24;
 constexpr size_t suspects_recomputed = 6;
 constexpr size_t overflowing_rows_recomputed = 32;
-constexpr size_t rows_per_pass = 8;
+constexpr int64_t sampled_rows = 16;
 constexpr size_t most_wrong_kept = 1024;
 constexpr double overflowing = -1;  // The suspicion of a row whose residual cannot be formed.
-
-// Σ term(i), in several chains: one chain would wait out the latency of every addition.
-template <class Term>
-double sum(size_t count, Term term) {
-  std::array<double, 8> chains{};
-  size_t i = 0;
-  for (; i + chains.size() <= count; i += chains.size()) {
-    for (size_t chain = 0; chain < chains.size(); ++chain) chains[chain] += term(i + chain);
-  }
-  double total = 0;
-  for (; i < count; ++i) total += term(i);
-  for (const double chain : chains) total += chain;
-  return total;
-}
-
-// Σ term(j) over the columns where the probe is not zero. Masked columns make the plain sum NaN.
-template <class Term>
-double sum_unmasked(const std::vector<double>& probe, Term term) {
-  const double total = sum(probe.size(), term);
-  if (std::isfinite(total)) return total;
-  return sum(probe.size(), [&](size_t j) { return probe[j] == 0 ? 0 : term(j); });
-}
-
-bool may_overflow(double magnitude) { return magnitude > 0.99 * std::numeric_limits<float>::max(); }
 
 std::vector<double> column_norms(const RowSource& matrix) {
   std::vector<double> norms(matrix.columns());
@@ -58,35 +35,23 @@ std::vector<double> column_norms(const RowSource& matrix) {
   return norms;
 }
 
-// Some rows of A·B and of |A|·|B| in FP64, over the columns [begin, end).
-struct ExactRows {
-  ExactRows(const std::vector<std::vector<float>>& a_rows, const RowSource& b, int64_t begin,
-            int64_t end)
-      : values(a_rows.size(), std::vector<double>(end - begin)), magnitudes(values) {
-    std::vector<float> scratch;
-    for (int64_t p = 0; p < b.rows(); ++p) {
-      const auto b_row = b.row(p, begin, end, scratch);
-      for (size_t r = 0; r < a_rows.size(); ++r) {
-        const double a = a_rows[r][p];
-        for (size_t j = 0; j < b_row.size(); ++j) {
-          const double term = a * b_row[j];
-          values[r][j] += term;
-          magnitudes[r][j] += std::abs(term);
-        }
-      }
-    }
-  }
-
-  std::vector<std::vector<double>> values;
-  std::vector<std::vector<double>> magnitudes;
-};
-
 }  // namespace
 
 std::string Verdict::describe() const {
   const WrongElement& first = wrong.front();
+  if (first.columns > 1) {
+    return fmt::format(
+        "a weighted sum of C[{}][{} to {}] is {}, where the exact product gives {:.9g}", first.row,
+        first.column, first.column + first.columns - 1, first.found, first.expected);
+  }
   return fmt::format("C[{}][{}] is {}, where the exact product has {:.9g}", first.row, first.column,
                      first.found, first.expected);
+}
+
+std::string Verdict::describe_unchecked() const {
+  return fmt::format(
+      "{} elements of C were not verified: they overflow, or an infinity or NaN feeds them.",
+      unchecked);
 }
 
 Verifier::Verifier(RowSource a, RowSource b, Tolerance tolerance, uint64_t seed)
@@ -97,6 +62,8 @@ Verifier::Verifier(RowSource a, RowSource b, Tolerance tolerance, uint64_t seed)
       column_norms_(column_norms(b)),
       probe_(b.columns()),
       rows_(a.rows()) {
+  sample_.period = std::max<int64_t>(1, a.rows() / sampled_rows);
+  sample_.first = scramble(seed) % sample_.period;
   draw_probe(seed);
   multiply_probe();
 }
@@ -128,15 +95,15 @@ void Verifier::multiply_probe() {
       bx_magnitude[p] = sum_unmasked(probe_, [&](size_t j) { return std::abs(b[j] * probe_[j]); });
     }
   });
-  const double floor = std::numeric_limits<double>::min() +
-                       absolute_error_ * sum(probe_.size(), [&](size_t j) {
-                         return std::abs(probe_[j]);
-                       });
+  const double floor =
+      std::numeric_limits<double>::min() +
+      absolute_error_ * sum(probe_.size(), [&](size_t j) { return std::abs(probe_[j]); });
   for_ranges(a_.rows(), a_.columns(), [&](int64_t begin, int64_t end) {
     std::vector<float> scratch;
     for (int64_t i = begin; i < end; ++i) {
       const auto a = a_.row(i, scratch);
-      const double scale = sum(a.size(), [&](size_t p) { return std::abs(a[p]) * bx_magnitude[p]; });
+      const double scale =
+          sum(a.size(), [&](size_t p) { return std::abs(a[p]) * bx_magnitude[p]; });
       rows_[i] = {.norm = std::sqrt(sum(a.size(), [&](size_t p) { return double{a[p]} * a[p]; })),
                   .expected = sum(a.size(), [&](size_t p) { return a[p] * bx[p]; }),
                   .allowed = relative_error_ * scale + floor};
@@ -158,30 +125,28 @@ double Verifier::suspicion(ConstView c, int64_t row) const {
   return overflowing;
 }
 
-void Verifier::recompute(ConstView c, std::span<const int64_t> rows, Verdict& verdict) const {
-  std::vector<std::vector<float>> a_rows;
-  std::vector<float> scratch;
-  for (const int64_t i : rows) {
-    const auto row = a_.row(i, scratch);
-    a_rows.emplace_back(row.begin(), row.end());
+void Verifier::judge(int64_t row, int64_t column, float found, double expected, double magnitude,
+                     Verdict& verdict) const {
+  if (probe_[column] == 0) return;
+  // Written so that a NaN is not within the tolerance.
+  if (std::abs(found - expected) <= relative_error_ * magnitude + absolute_error_) return;
+  if (!std::isfinite(found) && may_overflow(magnitude)) {
+    ++verdict.unchecked;
+  } else if (verdict.wrong.size() < most_wrong_kept) {
+    verdict.wrong.push_back({row, column, found, expected});
   }
+}
+
+void Verifier::recompute(ConstView c, std::span<const int64_t> rows, Verdict& verdict) const {
+  const auto a_rows = copy_rows(a_, rows);
   std::mutex mutex;
   for_ranges(c.columns, b_.rows() * std::ssize(rows), [&](int64_t begin, int64_t end) {
     const ExactRows exact(a_rows, b_, begin, end);
     const std::scoped_lock lock(mutex);
     for (size_t r = 0; r < rows.size(); ++r) {
       for (int64_t j = begin; j < end; ++j) {
-        if (probe_[j] == 0) continue;
-        const float found = c(rows[r], j);
-        const double expected = exact.values[r][j - begin];
-        const double magnitude = exact.magnitudes[r][j - begin];
-        // Written so that a NaN is not within the tolerance.
-        if (std::abs(found - expected) <= relative_error_ * magnitude + absolute_error_) continue;
-        if (!std::isfinite(found) && may_overflow(magnitude)) {
-          ++verdict.unchecked;
-        } else if (verdict.wrong.size() < most_wrong_kept) {
-          verdict.wrong.push_back({rows[r], j, found, expected});
-        }
+        judge(rows[r], j, c(rows[r], j), exact.values[r][j - begin], exact.magnitudes[r][j - begin],
+              verdict);
       }
     }
   });

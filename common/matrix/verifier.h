@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "common/matrix/digest.h"
 #include "common/matrix/row_source.h"
 
 namespace hcpa {
@@ -21,6 +22,7 @@ struct WrongElement {
   int64_t column = 0;
   float found = 0;
   double expected = 0;
+  int64_t columns = 1;  // More than one if only their weighted sum was seen.
 };
 
 struct Verdict {
@@ -30,6 +32,7 @@ struct Verdict {
   bool passed() const { return wrong.empty(); }
   // For a verdict that did not pass: the first wrong element, in words.
   std::string describe() const;
+  std::string describe_unchecked() const;
 };
 
 // Checks C = A·B in O(n²). It compares C·x with A·(B·x) in FP64 for a random x: rounding errors
@@ -43,6 +46,12 @@ class Verifier {
   // `c` may be a band: the first rows of the product.
   Verdict check(ConstView c) const;
 
+  // Checks a product that stays with the workers, from digests that cover it. Its suspect rows are
+  // judged digest by digest, and its sampled rows element by element.
+  Verdict check(const std::vector<Digest>& digests) const;
+  DigestRecipe recipe_for(const Rect& tile) const;
+  const RowSample& sample() const { return sample_; }
+
  private:
   struct RowFacts {
     double norm = 0;      // Of A's row; not finite if the row is masked.
@@ -53,6 +62,10 @@ class Verifier {
   void draw_probe(uint64_t seed);
   void multiply_probe();
   double suspicion(ConstView c, int64_t row) const;
+  void judge(int64_t row, int64_t column, float found, double expected, double magnitude,
+             Verdict& verdict) const;
+  void judge(const Digest& digest, int64_t row, const std::vector<double>& exact,
+             const std::vector<double>& magnitudes, Verdict& verdict) const;
   void recompute(ConstView c, std::span<const int64_t> rows, Verdict& verdict) const;
 
   RowSource a_;
@@ -62,6 +75,7 @@ class Verifier {
   std::vector<double> column_norms_;  // Of B; not finite if the column is masked.
   std::vector<double> probe_;         // x; zero at masked columns.
   std::vector<RowFacts> rows_;
+  RowSample sample_;
 };
 
 }  // namespace hcpa

@@ -82,8 +82,10 @@ void fields(Io& io, Measurement& x) {
   io.optional("bytes", x.bytes);
   io.optional("bytes_source", x.bytes_source);
   io.optional("resident_in", x.resident_in);
+  io.optional("compute_ceiling", x.compute_ceiling);
   io.optional("verified", x.verified);
   io.optional("bound", x.bound);
+  io.optional("roof", x.roof);
   io.optional("roof_share", x.roof_share);
   io.optional("peer", x.peer);
   io.optional("peer_ratio", x.peer_ratio);
@@ -104,6 +106,28 @@ void fields(Io& io, WorkerShare& x) {
   io.optional("bytes_out", x.bytes_out);
   io.optional("busy_seconds", x.busy_seconds);
   io.optional("solo_flops_per_second", x.solo_flops_per_second);
+  io.optional("link", x.link);
+  io.optional("left_out", x.left_out);
+}
+
+template <class Io>
+void fields(Io& io, Losses& x) {
+  for (const auto& [name, seconds] : loss_causes) io.optional(name, x.*seconds);
+}
+
+template <class Io>
+void fields(Io& io, Span& x) {
+  io.required("worker", x.worker);
+  io.required("lane", x.lane);
+  io.required("begin", x.begin);
+  io.required("end", x.end);
+}
+
+template <class Io>
+void fields(Io& io, MatrixRecord& x) {
+  io.required("id", x.id);
+  io.required("rows", x.rows);
+  io.required("columns", x.columns);
 }
 
 template <class Io>
@@ -112,14 +136,19 @@ void fields(Io& io, JobRecord& x) {
   io.required("state", x.state);
   io.optional("schedule", x.schedule);
   io.optional("operands", x.operands);
+  io.optional("fetched", x.fetched);
+  io.optional("slowed", x.slowed);
   fields(io, x.shape);
   io.optional("seconds", x.seconds);
   io.optional("ideal_seconds", x.ideal_seconds);
+  io.optional("lower_bound_seconds", x.lower_bound_seconds);
   io.optional("verify_seconds", x.verify_seconds);
   io.optional("source", x.source);
   io.optional("emulated", x.emulated);
   io.optional("verified", x.verified);
   io.list("workers", x.workers);
+  io.record("losses", x.losses);
+  io.optional_list("timeline", x.timeline);
   io.optional("error", x.error);
   io.expect(x.seconds.value_or(1) > 0, "seconds must be positive");
 }
@@ -127,10 +156,11 @@ void fields(Io& io, JobRecord& x) {
 template <class Io>
 void fields(Io& io, Results& x) {
   io.list("machines", x.machines);
-  io.list("kernels", x.kernels);
+  io.optional_list("kernels", x.kernels);
   io.list("ceilings", x.ceilings);
   io.list("measurements", x.measurements);
   io.list("jobs", x.jobs);
+  io.optional_list("matrices", x.matrices);
   io.optional("notes", x.notes);
 }
 
@@ -162,6 +192,16 @@ struct Writer {
     }
   }
 
+  template <class Record>
+  void optional_list(const char* key, std::vector<Record>& records) {
+    if (!records.empty()) list(key, records);
+  }
+  template <class Record>
+  void record(const char* key, std::optional<Record>& value) {
+    if (!value) return;
+    Writer writer{object[key]};
+    fields(writer, *value);
+  }
   void expect(bool /*holds*/, const char* /*rule*/) {}
 };
 
@@ -207,6 +247,16 @@ struct Reader {
     }
   }
 
+  template <class Record>
+  void optional_list(const char* key, std::vector<Record>& records) {
+    list(key, records);
+  }
+  template <class Record>
+  void record(const char* key, std::optional<Record>& value) {
+    if (!has(key)) return;
+    Reader reader{object[key], fmt::format("{}, {}", where, key)};
+    fields(reader, value.emplace());
+  }
   void expect(bool holds, const char* rule) const {
     if (!holds) throw InputError("{}: {}", where, rule);
   }

@@ -41,6 +41,7 @@ void Results::merge(const Results& other) {
       });
   measurements.insert(measurements.end(), other.measurements.begin(), other.measurements.end());
   jobs.insert(jobs.end(), other.jobs.begin(), other.jobs.end());
+  matrices.insert(matrices.end(), other.matrices.begin(), other.matrices.end());
   unite(notes, other.notes, std::equal_to<>(), keep_first);
 }
 

@@ -7,12 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "common/results/by_level.h"
 #include "common/shape.h"
 
 namespace hcpa {
-
-// A number for each memory level: "l1", "shared", "l2", "l3", "dram".
-using ByLevel = std::map<std::string, double>;
 
 struct DeviceRecord {
   std::string name;  // "cpu", "0" or "0:sms=56".
@@ -47,6 +45,11 @@ struct Ceiling {
   bool emulated = false;
 };
 
+// Such a ceiling is in FLOP/s.
+inline bool is_compute_ceiling(const std::string& name) {
+  return name.starts_with("fp32") || name == "tensor";
+}
+
 struct Measurement {
   Place place;
   std::string op = "gemm";
@@ -61,8 +64,10 @@ struct Measurement {
   ByLevel bytes;
   std::string bytes_source;
   std::string resident_in;  // The cache that holds all the operands from one repeat to the next.
+  std::string compute_ceiling = "fp32";  // The one that its instructions can reach.
   bool verified = false;
   std::string bound;
+  std::string roof;  // The name of the nearest ceiling.
   std::optional<double> roof_share;
   std::string peer;
   std::optional<double> peer_ratio;  // The median of paired speed ratios; above 1 is faster.
@@ -84,24 +89,80 @@ struct WorkerShare {
   double bytes_out = 0;
   std::optional<double> busy_seconds;
   std::optional<double> solo_flops_per_second;
+  std::optional<double> link;  // Empty on the coordinator's own host.
+  std::string left_out;        // Why it got no tile.
+};
+
+// The seconds by which a job missed its ideal time, by cause.
+struct Losses {
+  double kernel = 0;
+  double network = 0;
+  double pcie = 0;
+  double coordination = 0;
+  double imbalance = 0;
+  double rework = 0;
+  double other_jobs = 0;
+  double absent = 0;
+  double unexplained = 0;
+};
+
+struct LossCause {
+  const char* name;
+  double Losses::*seconds;
+};
+inline constexpr LossCause loss_causes[] = {{"kernel", &Losses::kernel},
+                                            {"network", &Losses::network},
+                                            {"pcie", &Losses::pcie},
+                                            {"coordination", &Losses::coordination},
+                                            {"imbalance", &Losses::imbalance},
+                                            {"rework", &Losses::rework},
+                                            {"other_jobs", &Losses::other_jobs},
+                                            {"absent", &Losses::absent},
+                                            {"unexplained", &Losses::unexplained}};
+
+inline const LossCause& largest_loss(const Losses& losses) {
+  const LossCause* largest = loss_causes;
+  for (const LossCause& cause : loss_causes) {
+    if (losses.*cause.seconds > losses.*largest->seconds) largest = &cause;
+  }
+  return *largest;
+}
+
+// Something that a worker did, in seconds from the job's start.
+struct Span {
+  std::string worker;
+  std::string lane;  // "receive", "copy", "compute", "send", or "steal", which takes no time.
+  double begin = 0;
+  double end = 0;
 };
 
 struct JobRecord {
   std::string id;
   std::string state;
   std::string schedule;
-  std::string operands;
+  std::string operands;  // "shipped" or "generated".
+  bool fetched = true;   // Or else checked in place.
+  std::string slowed;    // The worker that was held back in mid-job.
   Shape shape;
   std::optional<double> seconds;
   std::optional<double> ideal_seconds;
+  std::optional<double> lower_bound_seconds;
   std::optional<double> verify_seconds;
   std::string source = "measured";
   bool emulated = false;
   bool verified = false;
   std::vector<WorkerShare> workers;
+  std::optional<Losses> losses;
+  std::vector<Span> timeline;
   std::string error;
 
   double flops_per_second() const { return seconds ? shape.flops() / *seconds : 0; }
+};
+
+struct MatrixRecord {
+  std::string id;
+  int64_t rows = 0;
+  int64_t columns = 0;
 };
 
 struct KernelRecord {
@@ -120,6 +181,7 @@ struct Results {
   std::vector<Ceiling> ceilings;
   std::vector<Measurement> measurements;
   std::vector<JobRecord> jobs;
+  std::vector<MatrixRecord> matrices;
   std::vector<std::string> notes;  // What was left out or deserves caution, as sentences.
 
   // Adds `other`, keeping one entry for each machine, device, kernel, ceiling and note.

@@ -23,12 +23,6 @@ namespace {
 constexpr double flops_per_thread = 2e6;
 constexpr int64_t panel_bytes = 8 * mib;
 
-// The size, a multiple of `step`, that cuts `total` into equal parts of at most about `most`.
-int64_t even_part(int64_t total, int64_t most, int64_t step) {
-  const int64_t steps = std::max<int64_t>(1, ceil_div(total, step));
-  return step * ceil_div(steps, ceil_div(steps, std::max<int64_t>(1, most / step)));
-}
-
 void pack_panel(ConstView a, float* packed, const Isa& isa, int threads, ThreadPool& pool) {
   const int64_t share = round_up(ceil_div(a.rows, threads), isa.rows);
   pool.run(threads, [&](int thread) {
@@ -73,7 +67,8 @@ Blocking blocking_for(const Shape& shape, const Isa& isa, const std::vector<Cach
   return {.depth = depth,
           .rows = even_part(shape.m, panel_bytes / 4 / depth, isa.rows),
           .columns = even_part(shape.n, std::min(l2_bytes, 2 * mib) / 8 / depth, isa.columns),
-          .threads = static_cast<int>(std::clamp(shape.flops() / flops_per_thread, 1.0, 1.0 * threads))};
+          .threads =
+              static_cast<int>(std::clamp(shape.flops() / flops_per_thread, 1.0, 1.0 * threads))};
 }
 
 void cpu_blocked(const Gemm& gemm, CpuContext& cpu, const Isa& isa) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/shape.h"
 #include "common/units.h"
 #include "kernels/cpu/topology.h"
 

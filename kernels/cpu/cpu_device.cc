@@ -1,5 +1,7 @@
 #include "kernels/cpu/cpu_device.h"
 
+#include <mutex>
+
 #include "common/clock.h"
 #include "kernels/cpu/context.h"
 #include "kernels/cpu/probe.h"
@@ -23,6 +25,7 @@ class CpuDevice : public Device {
   const DeviceInfo& info() const override { return info_; }
   int64_t free_bytes() override { return info_.memory_bytes; }
   Matrix allocate(int64_t rows, int64_t columns) override { return {rows, columns}; }
+  Matrix allocate_on_host(int64_t rows, int64_t columns) override { return {rows, columns}; }
   void upload(ConstView host, View device) override { copy(host, device); }
   void download(ConstView device, View host) override { copy(device, host); }
 
@@ -32,18 +35,21 @@ class CpuDevice : public Device {
   }
 
   double run(const Kernel& kernel, const Gemm& gemm, int64_t repeats) override {
+    const std::scoped_lock lock(running_);
     const auto start = Clock::now();
     for (int64_t repeat = 0; repeat < repeats; ++repeat) kernel.on_cpu(gemm, context_);
     return seconds_since(start);
   }
 
   void for_each_probe(const std::function<void(const Probe&)>& visit) override {
+    const std::scoped_lock lock(running_);
     for_each_cpu_probe(context_, visit);
   }
 
  private:
   CpuContext context_;
   DeviceInfo info_;
+  std::mutex running_;
 };
 
 }  // namespace

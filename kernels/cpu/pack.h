@@ -15,7 +15,8 @@ void pack_a(ConstView a, float* packed) {
     const int64_t present = a.rows - i;
     for (int64_t p = 0; p < a.columns; ++p) {
 #pragma GCC unroll 16
-      for (int r = 0; r < rows; ++r) packed[p * rows + r] = r < present ? from[r * a.stride + p] : 0;
+      for (int r = 0; r < rows; ++r)
+        packed[p * rows + r] = r < present ? from[r * a.stride + p] : 0;
     }
   }
 }

@@ -29,14 +29,17 @@ class ThreadPool {
 
   struct alignas(64) Helper {
     std::atomic<uint32_t> round{0};
+    std::atomic<int> cpu{-1};  // Where it last ran.
     std::jthread thread;
   };
 
   void dispatch(int threads, const void* body, Call call);
   void serve(Helper& helper, int index);
+  void find_own_cpu(Helper& helper, int index);
 
   const void* body_ = nullptr;
   Call call_ = nullptr;  // Null tells a helper to end.
+  int callers_cpu_ = -1;
   std::atomic<uint32_t> working_{0};
   std::vector<std::unique_ptr<Helper>> helpers_;
 };

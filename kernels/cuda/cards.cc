@@ -56,7 +56,7 @@ DeviceInfo find_card(const GpuInventory& inventory, int card) {
 }  // namespace
 
 GpuInventory list_gpus() {
-  GpuInventory inventory{.cuda_version = version_text(CUDART_VERSION)};
+  GpuInventory inventory{.cuda_version = version_text(CUDART_VERSION), .can_slice = can_slice()};
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status != cudaSuccess) count = 0;

@@ -33,10 +33,11 @@ void CopyLane::wait() { check(cudaStreamSynchronize(stream()), "copying"); }
 void CopyLane::enqueue(ConstView from, View to) {
   if (from.whole().count() == 0) return;
   const bool flat = from.rows == 1 || (from.stride == from.columns && to.stride == to.columns);
-  check(flat ? cudaMemcpyAsync(to.data, from.data, from.whole().bytes(), cudaMemcpyDefault, stream())
-             : cudaMemcpy2DAsync(to.data, to.stride * sizeof(float), from.data,
-                                 from.stride * sizeof(float), from.columns * sizeof(float),
-                                 from.rows, cudaMemcpyDefault, stream()),
+  check(flat
+            ? cudaMemcpyAsync(to.data, from.data, from.whole().bytes(), cudaMemcpyDefault, stream())
+            : cudaMemcpy2DAsync(to.data, to.stride * sizeof(float), from.data,
+                                from.stride * sizeof(float), from.columns * sizeof(float),
+                                from.rows, cudaMemcpyDefault, stream()),
         "copying");
 }
 

@@ -24,7 +24,8 @@ __global__ void generate_kernel(RandomMatrix source, int64_t first_row, int64_t 
 void generate_on_gpu(RandomMatrix source, int64_t first_row, int64_t first_column, View device,
                      cudaStream_t stream) {
   if (device.whole().count() == 0) return;
-  const dim3 grid(ceil_div(device.columns, columns_per_block), std::min<int64_t>(device.rows, 65535));
+  const dim3 grid(ceil_div(device.columns, columns_per_block),
+                  std::min<int64_t>(device.rows, 65535));
   generate_kernel<<<grid, threads, 0, stream>>>(source, first_row, first_column, device);
   check(cudaGetLastError(), "launching the generator");
 }

@@ -58,9 +58,15 @@ class GpuDevice : public Device {
     void* data = nullptr;
     check(cudaMallocFromPoolAsync(&data, bytes, pool_.get(), stream),
           fmt::format("allocating {} on GPU {}", format_bytes(bytes), info().name).c_str());
-    const Floats floats(static_cast<float*>(data), [stream](float* p) { cudaFreeAsync(p, stream); });
+    const Floats floats(static_cast<float*>(data),
+                        [stream](float* p) { cudaFreeAsync(p, stream); });
     check(cudaStreamSynchronize(stream), "allocating on the GPU");
     return {floats, rows, columns};
+  }
+
+  Matrix allocate_on_host(int64_t rows, int64_t columns) override {
+    partition_.activate();
+    return {Floats(allocate_pinned(std::max<int64_t>(1, rows * columns))), rows, columns};
   }
 
   void upload(ConstView host, View device) override {
@@ -80,6 +86,7 @@ class GpuDevice : public Device {
   }
 
   double run(const Kernel& kernel, const Gemm& gemm, int64_t repeats) override {
+    const std::scoped_lock lock(running_);
     partition_.activate();
     return context_.time([&] {
       for (int64_t repeat = 0; repeat < repeats; ++repeat) kernel.on_gpu(gemm, context_);
@@ -87,6 +94,7 @@ class GpuDevice : public Device {
   }
 
   void for_each_probe(const std::function<void(const Probe&)>& visit) override {
+    const std::scoped_lock lock(running_);
     for_each_gpu_probe(context_, free_bytes(), visit);
   }
 
@@ -109,6 +117,7 @@ class GpuDevice : public Device {
   GpuContext context_;
   MemoryPool pool_;
   Stream pool_stream_;
+  std::mutex running_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<CopyLane>> idle_lanes_;
 };

@@ -18,7 +18,6 @@ namespace {
 template <size_t Index>
 struct Family {
   static constexpr TileShape tile = tile_shapes[Index];
-  static constexpr int order = 1;
 };
 
 template <size_t... Index>

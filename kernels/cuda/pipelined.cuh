@@ -24,11 +24,11 @@ __device__ Corner corner_of(int index, const Plan& plan) {
 
 // Sums the steps [first, first + count) of one tile.
 template <class Config, int Width>
-__device__ void multiply_steps(const Gemm& gemm, Corner corner, int first, int count,
-                               float* stages, ThreadTile<Config>& mine) {
+__device__ void multiply_steps(const Gemm& gemm, Corner corner, int first, int count, float* stages,
+                               ThreadTile<Config>& mine) {
   constexpr TileShape tile = Config::tile;
   constexpr int stage_floats = tile.stage_floats();
-  constexpr int copy_parts = Config::order;
+  constexpr int copy_parts = tile.copy_parts;
 
   const int end = min(static_cast<int>(gemm.a.columns), (first + count) * tile.depth);
   TileLoader<Config, Width> loader(gemm, corner.top, corner.left, first * tile.depth, end);
@@ -79,7 +79,8 @@ __global__ void __launch_bounds__(Config::tile.threads(), Config::tile.blocks_pe
   const int start = split ? split_block * plan.steps_per_split_block : 0;
   int index = split ? plan.whole_tiles + start / plan.steps : blockIdx.x;
   int first = start % plan.steps;
-  int left = split ? min(plan.steps_per_split_block, plan.split_tiles * plan.steps - start) : plan.steps;
+  int left =
+      split ? min(plan.steps_per_split_block, plan.split_tiles * plan.steps - start) : plan.steps;
   for (; left > 0; left -= plan.steps - first, first = 0, ++index) {
     ThreadTile<Config> mine;
     multiply_steps<Config, Width>(gemm, corner_of<Config>(index, plan), first,

@@ -15,14 +15,16 @@ Plan plan_with_tile(const Shape& shape, const TileShape& tile, int sms, bool spl
   plan.whole_tiles = tiles - plan.split_tiles;
   if (plan.split_tiles > 0) {
     const int64_t steps = int64_t{plan.split_tiles} * plan.steps;
-    plan.steps_per_split_block = std::min<int64_t>(plan.steps, std::max<int64_t>(ceil_div(steps, slots), 64 / tile.depth));
+    plan.steps_per_split_block =
+        std::min<int64_t>(plan.steps, std::max<int64_t>(ceil_div(steps, slots), 64 / tile.depth));
     plan.split_blocks = ceil_div(steps, plan.steps_per_split_block);
   }
   const double step = tile.rows * tile.columns * tile.depth / 128.0 / tile.share_of_peak;
   const double store = tile.rows * tile.columns / 8.0;
   plan.cycles = ceil_div(plan.whole_tiles, sms) * (plan.steps * step + store);
   if (plan.split_tiles > 0) {
-    plan.cycles += ceil_div(plan.split_blocks, sms) * (plan.steps_per_split_block * step + 3 * store) + 6000;
+    plan.cycles +=
+        ceil_div(plan.split_blocks, sms) * (plan.steps_per_split_block * step + 3 * store) + 6000;
   }
   return plan;
 }

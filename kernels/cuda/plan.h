@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "common/shape.h"
 #include "kernels/device_info.h"
 
 namespace hcpa {
@@ -14,8 +15,9 @@ struct TileShape {
   int depth;        // Of one step along K.
   int thread_rows;  // Of a thread's tile.
   int thread_columns;
-  int lane_rows;  // A warp's 32 threads stand in this many rows.
-  int stages;     // Steps held in shared memory.
+  int lane_rows;   // A warp's 32 threads stand in this many rows.
+  int stages;      // Steps held in shared memory.
+  int copy_parts;  // A step's copies are issued in this many instalments.
   int blocks_per_sm;
   double share_of_peak;  // On a product that fills the card.
 
@@ -27,9 +29,9 @@ struct TileShape {
 };
 
 inline constexpr std::array<TileShape, 3> tile_shapes = {{
-    {128, 256, 16, 16, 8, 4, 2, 1, 0.80},
-    {128, 128, 16, 16, 8, 4, 2, 2, 0.75},
-    {64, 64, 16, 8, 4, 4, 2, 4, 0.6},
+    {128, 256, 16, 16, 8, 4, 2, 3, 1, 0.79},
+    {64, 128, 16, 8, 8, 4, 2, 1, 3, 0.795},
+    {64, 64, 16, 8, 4, 4, 3, 1, 4, 0.68},
 }};
 
 // Tiles are numbered down this many rows and then across, so that the blocks that run together

@@ -85,9 +85,8 @@ void for_each_gpu_probe(GpuContext& gpu, int64_t free_bytes,
   // Random, because a memory system may compress zeros.
   generate_on_gpu({1}, 0, 0, {data, 1, bytes / 4, bytes / 4}, stream);
 
-  probe("fp32", 2.0 * chains * unroll * grid_threads, [&](int64_t repeats) {
-    spin_kernel<<<blocks, threads, 0, stream>>>(repeats, 0.5F, data);
-  });
+  probe("fp32", 2.0 * chains * unroll * grid_threads,
+        [&](int64_t repeats) { spin_kernel<<<blocks, threads, 0, stream>>>(repeats, 0.5F, data); });
   probe("shared", 16.0 * unroll * grid_threads,
         [&](int64_t repeats) { shared_kernel<<<blocks, threads, 0, stream>>>(repeats, data); });
   const auto probe_reads = [&](const char* name, int64_t size) {

@@ -13,6 +13,11 @@ Partition whole_card(int card) {
   return {card, [card] { check(cudaSetDevice(card), "selecting the card"); }};
 }
 
+bool can_slice() {
+  int driver = 0;
+  return cudaDriverGetVersion(&driver) == cudaSuccess && std::min(driver, CUDA_VERSION) >= 12050;
+}
+
 #if CUDA_VERSION >= 12050
 
 namespace {

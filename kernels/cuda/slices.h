@@ -15,6 +15,9 @@ struct Partition {
 
 Partition whole_card(int card);
 
+// Whether this build and the driver have green contexts.
+bool can_slice();
+
 // Hands out slices of one card that do not overlap.
 class Slicer {
  public:

@@ -22,7 +22,8 @@ class ThreadTile {
   // Reads place `p` of a step into one of the two sets of fragments.
   __device__ void fetch(const float* stage, int p, int set) {
     const float* a = stage + p * a_pitch + warp_top() + 4 * lane_row();
-    const float* b = stage + tile.depth * a_pitch + p * tile.columns + warp_left() + 4 * lane_column();
+    const float* b =
+        stage + tile.depth * a_pitch + p * tile.columns + warp_left() + 4 * lane_column();
 #pragma unroll
     for (int j = 0; j < columns; j += 4) read_quad(b + j * lane_columns, b_[set] + j);
 #pragma unroll
@@ -57,7 +58,8 @@ class ThreadTile {
       for (int i = 0; i < batch; ++i) {
 #pragma unroll
         for (int j = 0; j < columns; j += 4) {
-          float* at = buffer + (lane_row() * batch + i) * pitch + j * lane_columns + 4 * lane_column();
+          float* at =
+              buffer + (lane_row() * batch + i) * pitch + j * lane_columns + 4 * lane_column();
           *reinterpret_cast<float4*>(at) = swap_neighbours(make_quad(sums_[first + i] + j));
         }
       }
@@ -71,7 +73,9 @@ class ThreadTile {
  private:
   // Lanes that differ in bit 0 share their columns, and in bit 1 their rows. Only in such pairs
   // does shared memory serve a half-warp's 16-byte reads at once.
-  __device__ static int lane_row() { return threadIdx.x % 32 / (2 * lane_columns) * 2 + threadIdx.x % 2; }
+  __device__ static int lane_row() {
+    return threadIdx.x % 32 / (2 * lane_columns) * 2 + threadIdx.x % 2;
+  }
   __device__ static int lane_column() { return threadIdx.x / 2 % lane_columns; }
   __device__ static int warp_top() { return threadIdx.x / 32 / warps_across * lane_rows * rows; }
   __device__ static int warp_left() { return threadIdx.x / 32 % warps_across * warp_columns; }
@@ -89,7 +93,8 @@ class ThreadTile {
         const int r = (at + 4 * lane) / warp_columns;
         const int j = (at + 4 * lane) % warp_columns;
         if (row_of(r) >= to.rows) continue;
-        const float4 value = swap_neighbours(*reinterpret_cast<const float4*>(buffer + r * Pitch + j));
+        const float4 value =
+            swap_neighbours(*reinterpret_cast<const float4*>(buffer + r * Pitch + j));
         auto* place = reinterpret_cast<float4*>(&to(row_of(r), warp_left() + j));
         *place = accumulate ? *place + value : value;
       }

@@ -19,8 +19,8 @@ class Copies {
     const auto address = static_cast<uint32_t>(__cvta_generic_to_shared(to));
     if constexpr (Width == 4) {
       asm volatile(
-          "{.reg .pred p; setp.eq.b32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p;}" ::"r"(
-              address),
+          "{.reg .pred p; setp.eq.b32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p;}" ::
+              "r"(address),
           "l"(from), "r"(int{inside}));
     } else {
       asm volatile(
@@ -78,7 +78,8 @@ class TileLoader {
     }
 #pragma unroll
     for (int c = 0; c < b_across; ++c) {
-      const int64_t j = min(left + b_column() + c * b_threads_across * Width, gemm.b.columns - Width);
+      const int64_t j =
+          min(left + b_column() + c * b_threads_across * Width, gemm.b.columns - Width);
       b_[c] = gemm.b.row(begin + b_depth()) + j;
     }
   }

@@ -1,0 +1,128 @@
+#include "analysis/ladder_tables.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/names.h"
+#include "analysis/roofs.h"
+#include "common/units.h"
+
+namespace hcpa {
+namespace {
+
+constexpr const char* band_remark =
+    "A size with a count of rows was timed on that band of C alone; the whole would take too long.";
+
+std::string roof_cell(const Measurement& run) {
+  if (!run.roof_share) return "";
+  return fmt::format("{} of {}{}", format_percent(*run.roof_share), ceiling_title(run.roof),
+                     *run.roof_share > roof_noise ? ", above the roof" : "");
+}
+
+std::string peer_cell(const Measurement& run) {
+  return run.peer_ratio
+             ? fmt::format("{}× {}",
+                           *run.peer_ratio < 0.1 ? format_number(*run.peer_ratio)
+                                                 : fmt::format("{:.2f}", *run.peer_ratio),
+                           run.peer)
+             : "";
+}
+
+std::string seconds_cell(const std::optional<double>& seconds) {
+  return seconds ? format_seconds(*seconds) : "";
+}
+
+}  // namespace
+
+std::vector<Table> ceiling_tables(const Results& results) {
+  std::vector<Table> tables;
+  for (const Place& place : places_in(results)) {
+    Table table{"Ceilings: " + place_title(results, place),
+                {{"ceiling"}, {"value", true}, {"source"}}};
+    for (const Ceiling& ceiling : results.ceilings) {
+      if (ceiling.place == place)
+        table.rows.push_back({ceiling_title(ceiling.name), ceiling_value(ceiling), ceiling.source});
+    }
+    if (!table.rows.empty()) tables.push_back(table);
+  }
+  return tables;
+}
+
+std::vector<Table> measurement_tables(const Results& results) {
+  std::vector<Table> tables;
+  for (const Place& place : places_in(results)) {
+    Table table{place_title(results, place),
+                {{"kernel"},
+                 {"size", true},
+                 {"time", true},
+                 {"spread", true},
+                 {"speed", true},
+                 {"with transfers", true},
+                 {"against peer", true},
+                 {"bound"},
+                 {"nearest roof"}}};
+    bool bands = false;
+    for (const Measurement& run : results.measurements) {
+      if (run.place != place) continue;
+      bands |= run.full_m.has_value();
+      if (!run.error.empty())
+        table.remarks.push_back(fmt::format("{} failed verification: {}.", run.kernel, run.error));
+      table.rows.push_back(
+          {run.kernel, size_title(run), run.error.empty() ? seconds_cell(run.seconds) : "wrong",
+           run.spread ? format_percent(*run.spread) : "",
+           run.seconds ? format_flops_per_second(run.flops_per_second()) : "",
+           seconds_cell(run.seconds_with_transfers), peer_cell(run), run.bound, roof_cell(run)});
+    }
+    if (bands) table.remarks.emplace_back(band_remark);
+    if (!table.rows.empty()) tables.push_back(table);
+  }
+  return tables;
+}
+
+Table ladder_table(const Results& results) {
+  std::vector<const Measurement*> rungs;
+  for (const Measurement& run : results.measurements) {
+    if (!run.seconds || run.op != "gemm" || run.flops <= 0) continue;
+    const auto same = std::find_if(rungs.begin(), rungs.end(), [&](const Measurement* other) {
+      return other->place == run.place && other->kernel == run.kernel;
+    });
+    if (same == rungs.end()) {
+      rungs.push_back(&run);
+    } else if (run.full_shape().flops() >= (*same)->full_shape().flops()) {
+      *same = &run;
+    }
+  }
+  Table table{"The ladder, at each device's largest size",
+              {{"device"},
+               {"kernel"},
+               {"size", true},
+               {"speed", true},
+               {"speed-up", true},
+               {"against peer", true},
+               {"bound"},
+               {"nearest roof"}}};
+  if (rungs.empty()) return table;
+  const auto [slowest, fastest] = std::minmax_element(
+      rungs.begin(), rungs.end(),
+      [](const auto* x, const auto* y) { return x->flops_per_second() < y->flops_per_second(); });
+  const double base = (*slowest)->flops_per_second();
+  for (const Measurement* run : rungs) {
+    const double speed_up = run->flops_per_second() / base;
+    table.rows.push_back({place_tag(results, run->place), run->kernel, size_title(*run),
+                          format_flops_per_second(run->flops_per_second()),
+                          format_number(speed_up) + "×", peer_cell(*run), run->bound,
+                          roof_cell(*run)});
+    table.bars.push_back(
+        {0, std::log(2 * speed_up) / std::log(2 * (*fastest)->flops_per_second() / base),
+         is_peer(results, run->kernel)});
+  }
+  if (std::any_of(rungs.begin(), rungs.end(),
+                  [](const auto* run) { return run->full_m.has_value(); })) {
+    table.remarks.emplace_back(band_remark);
+  }
+  return table;
+}
+
+}  // namespace hcpa

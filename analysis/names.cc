@@ -1,0 +1,85 @@
+#include "analysis/names.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/units.h"
+
+namespace hcpa {
+
+std::string place_title(const Results& results, const Place& place) {
+  DeviceRecord device{.name = place.device};
+  for (const Machine& machine : results.machines) {
+    for (const DeviceRecord& each : machine.devices) {
+      if (machine.name == place.machine && each.name == place.device) device = each;
+    }
+  }
+  std::string title = device.model.empty() ? device.name : device.model;
+  if (results.machines.size() > 1) title = place.machine + ": " + title;
+  if (place.threads)
+    title += fmt::format(", {} thread{}", *place.threads, *place.threads == 1 ? "" : "s");
+  if (!place.threads && !device.model.empty()) title += ", device " + device.name;
+  return device.emulated ? title + " (emulated)" : title;
+}
+
+std::string place_tag(const Results& results, const Place& place) {
+  const std::string machine = results.machines.size() > 1 ? place.machine + " " : "";
+  if (place.threads) return fmt::format("{}{} ×{}", machine, place.device, *place.threads);
+  return fmt::format("{}gpu {}{}", machine, place.device,
+                     place.device.find("sms=") == std::string::npos ? "" : " (emulated)");
+}
+
+bool is_peer(const Results& results, const std::string& kernel) {
+  return std::any_of(results.kernels.begin(), results.kernels.end(),
+                     [&](const KernelRecord& each) { return each.peer && each.name == kernel; });
+}
+
+std::vector<Place> places_in(const Results& results) {
+  std::vector<Place> places;
+  const auto add = [&](const Place& place) {
+    if (std::find(places.begin(), places.end(), place) == places.end()) places.push_back(place);
+  };
+  for (const Ceiling& ceiling : results.ceilings) add(ceiling.place);
+  for (const Measurement& run : results.measurements) add(run.place);
+  return places;
+}
+
+std::string ceiling_title(const std::string& name) {
+  static const std::map<std::string, std::string> titles = {{"fp32", "FP32"},
+                                                            {"fp32-scalar", "scalar FP32"},
+                                                            {"fp32-portable", "128-bit FP32"},
+                                                            {"l1", "L1"},
+                                                            {"l2", "L2"},
+                                                            {"l3", "L3"},
+                                                            {"dram", "DRAM"},
+                                                            {"shared", "shared memory"},
+                                                            {"h2d", "host to card"},
+                                                            {"d2h", "card to host"}};
+  const auto found = titles.find(name);
+  return found == titles.end() ? name : found->second;
+}
+
+std::string ceiling_value(const Ceiling& ceiling) {
+  if (ceiling.name.ends_with("-latency")) return format_seconds(ceiling.value);
+  return is_compute_ceiling(ceiling.name) ? format_flops_per_second(ceiling.value)
+                                          : format_bytes_per_second(ceiling.value);
+}
+
+std::string size_title(const Measurement& run) {
+  const std::string size = format_shape(run.full_shape());
+  return run.full_m ? fmt::format("{} ({} row{})", size, run.shape.m, run.shape.m == 1 ? "" : "s")
+                    : size;
+}
+
+std::string regime_title(const JobRecord& job) {
+  return fmt::format("{} operands, {}{}", job.operands.empty() ? "shipped" : job.operands,
+                     job.fetched ? "result fetched" : "checked in place",
+                     job.slowed.empty() ? "" : fmt::format(", {} slowed in mid-job", job.slowed));
+}
+
+std::string job_title(const JobRecord& job) {
+  return job.workers.size() == 1 ? job.workers[0].name + " alone" : job.schedule;
+}
+
+}  // namespace hcpa

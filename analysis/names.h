@@ -1,0 +1,29 @@
+#pragma once
+
+#include "common/results/results.h"
+
+namespace hcpa {
+
+// How things in a results document are called, in every table and plot alike.
+
+// "Ryzen 9 5950X, 1 thread". It names the machine if there are several, and marks emulation.
+std::string place_title(const Results& results, const Place& place);
+// The same in short, for a column: "cpu ×16" or "gpu 0".
+std::string place_tag(const Results& results, const Place& place);
+// Every place that has a ceiling or a measurement, in order of appearance.
+std::vector<Place> places_in(const Results& results);
+
+std::string ceiling_title(const std::string& name);
+std::string ceiling_value(const Ceiling& ceiling);
+
+bool is_peer(const Results& results, const std::string& kernel);
+
+// "4000", or "4000 (12 rows)" for a band.
+std::string size_title(const Measurement& run);
+
+// "generated operands, checked in place".
+std::string regime_title(const JobRecord& job);
+// "w0 alone", or the schedule.
+std::string job_title(const JobRecord& job);
+
+}  // namespace hcpa

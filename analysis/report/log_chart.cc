@@ -1,0 +1,181 @@
+#include "analysis/report/log_chart.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "analysis/report/label_placer.h"
+
+namespace hcpa {
+namespace {
+
+constexpr Box plot{72, 36, LogChart::width - 24, LogChart::height - 46};
+constexpr std::array colours = {"#c2410c", "#a16207", "#15803d", "#0e7490",
+                                "#1d4ed8", "#7e22ce", "#be185d"};
+constexpr const char* grey = "#616e7c";
+
+class Painter {
+ public:
+  Painter(const LogChart& chart, const Element& parent)
+      : chart_(chart), parent_(parent), placer_(plot) {}
+
+  void paint() {
+    draw_axes();
+    for (const LogChart::Line& line : chart_.lines) {
+      draw_line(pixel(line.from), pixel(line.to), line.faint ? "#9aa5b1" : "#1f2933",
+                line.faint ? 1 : 2);
+    }
+    for (size_t index = 0; index < chart_.series.size(); ++index) draw_series(index);
+    for (const LogChart::Line& line : chart_.lines) label_line(line);
+    for (size_t index = 0; index < chart_.series.size(); ++index) {
+      label_point(pixel(chart_.series[index].points.back()), chart_.series[index].label,
+                  colour_of(index));
+    }
+  }
+
+ private:
+  Pixel pixel(const LogChart::Point& point) const {
+    const auto share = [](double value, double least, double most) {
+      return std::log(value / least) / std::log(most / least);
+    };
+    return {std::lerp(plot.left, plot.right, share(point.x, chart_.least.x, chart_.most.x)),
+            std::lerp(plot.bottom, plot.top, share(point.y, chart_.least.y, chart_.most.y))};
+  }
+
+  const char* colour_of(size_t index) const {
+    return chart_.series[index].muted
+               ? grey
+               : colours[chart_.series[index].colour.value_or(index) % colours.size()];
+  }
+
+  void stroke(Pixel from, Pixel to, const char* colour, double thickness) const {
+    parent_.add("line", {{"x1", from.x},
+                         {"y1", from.y},
+                         {"x2", to.x},
+                         {"y2", to.y},
+                         {"stroke", colour},
+                         {"stroke-width", thickness}});
+  }
+
+  void draw_line(Pixel from, Pixel to, const char* colour, double thickness) {
+    stroke(from, to, colour, thickness);
+    placer_.prefer_clear(from, to);
+  }
+
+  static std::vector<double> decades(double least, double most) {
+    const int first = static_cast<int>(std::ceil(std::log10(least)));
+    const int last = static_cast<int>(std::floor(std::log10(most)));
+    std::vector<double> values;
+    for (int power = first; power <= last; power += 1 + (last - first) / 9)
+      values.push_back(std::pow(10.0, power));
+    return values;
+  }
+
+  void draw_axes() const {
+    parent_.add("text", shortened(chart_.title, (LogChart::width - 24) / 1.3),
+                {{"x", 12.0}, {"y", 22.0}, {"font-size", 14.0}, {"font-weight", "bold"}});
+    for (const double x : decades(chart_.least.x, chart_.most.x)) {
+      const double at = pixel({x, 1}).x;
+      stroke({at, plot.top}, {at, plot.bottom}, "#edf0f3", 1);
+      parent_.add("text", fmt::format("{:g}", x),
+                  {{"x", at}, {"y", plot.bottom + 18}, {"text-anchor", "middle"}});
+    }
+    for (const double y : decades(chart_.least.y, chart_.most.y)) {
+      const double at = pixel({1, y}).y;
+      stroke({plot.left, at}, {plot.right, at}, "#edf0f3", 1);
+      parent_.add("text", fmt::format("{:g}", y),
+                  {{"x", plot.left - 6}, {"y", at + 3}, {"text-anchor", "end"}});
+    }
+    parent_.add("rect", {{"x", plot.left},
+                         {"y", plot.top},
+                         {"width", plot.right - plot.left},
+                         {"height", plot.bottom - plot.top},
+                         {"fill", "none"},
+                         {"stroke", "#cbd2d9"}});
+    parent_.add("text", chart_.x_title,
+                {{"x", (plot.left + plot.right) / 2},
+                 {"y", LogChart::height - 8},
+                 {"text-anchor", "middle"}});
+    parent_.add(
+        "text", chart_.y_title,
+        {{"transform", fmt::format("translate(16 {}) rotate(-90)", (plot.top + plot.bottom) / 2)},
+         {"text-anchor", "middle"}});
+  }
+
+  void draw_series(size_t index) {
+    const auto& points = chart_.series[index].points;
+    const char* colour = colour_of(index);
+    for (size_t next = 1; next < points.size(); ++next)
+      draw_line(pixel(points[next - 1]), pixel(points[next]), colour, 0.5);
+    for (const LogChart::Point& point : points) {
+      const bool last = &point == &points.back();
+      const Pixel at = pixel(point);
+      const double radius = last ? 5 : 3;
+      if (point.flagged)
+        parent_.add(
+            "circle",
+            {{"cx", at.x}, {"cy", at.y}, {"r", radius + 3}, {"fill", "none"}, {"stroke", "red"}});
+      parent_
+          .add("circle", {{"cx", at.x},
+                          {"cy", at.y},
+                          {"r", radius},
+                          {"fill", last ? colour : "white"},
+                          {"stroke", colour}})
+          .text("title", point.tooltip);
+      placer_.keep_clear({at.x - radius, at.y - radius, at.x + radius, at.y + radius});
+    }
+  }
+
+  // The white outline keeps a label legible where it has to cross a line.
+  Element label(const std::string& text, const char* colour) const {
+    return parent_.add(
+        "text", text,
+        {{"fill", colour}, {"stroke", "white"}, {"stroke-width", 2.5}, {"paint-order", "stroke"}});
+  }
+
+  void label_line(const LogChart::Line& line) {
+    const Pixel from = pixel(line.from);
+    const Pixel to = pixel(line.to);
+    const char* colour = line.faint ? grey : "#1f2933";
+    const auto start = placer_.along(from, to, text_width(line.label), line.from.y == line.to.y);
+    if (!start) return label_point({(from.x + to.x) / 2, (from.y + to.y) / 2}, line.label, colour);
+    const double degrees = std::atan2(to.y - from.y, to.x - from.x) * 180 / std::numbers::pi;
+    label(line.label, colour)
+        .set({{"transform", fmt::format("translate({:.1f} {:.1f}) rotate({:.2f})", start->x,
+                                        start->y, degrees)}});
+  }
+
+  void label_point(Pixel anchor, const std::string& whole_text, const char* colour) {
+    const std::string text = shortened(whole_text, 260);
+    const double width = text_width(text);
+    const auto box = placer_.beside(anchor, width);
+    if (!box) return;
+    // The estimate is generous, so the text is pushed against the side that faces its point.
+    const bool leftwards = box->right < anchor.x + width / 4;
+    const bool centred = !leftwards && box->left < anchor.x - width / 4;
+    const Pixel near{std::clamp(anchor.x, box->left, box->right),
+                     std::clamp(anchor.y, box->top, box->bottom)};
+    if (std::hypot(near.x - anchor.x, near.y - anchor.y) > 12) draw_line(anchor, near, colour, 0.7);
+    label(text, colour)
+        .set({{"x", leftwards ? box->right
+                    : centred ? box->left + width / 2
+                              : box->left},
+              {"y", box->bottom - 3},
+              {"text-anchor", leftwards ? "end"
+                              : centred ? "middle"
+                                        : "start"}});
+  }
+
+  const LogChart& chart_;
+  const Element& parent_;
+  LabelPlacer placer_;
+};
+
+}  // namespace
+
+void LogChart::draw(const Element& parent) const { Painter(*this, parent).paint(); }
+
+}  // namespace hcpa

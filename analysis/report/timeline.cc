@@ -1,0 +1,68 @@
+#include "analysis/report/timeline.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/report/label_placer.h"
+#include "analysis/trace.h"
+#include "common/units.h"
+
+namespace hcpa {
+namespace {
+
+constexpr double width = 1000;
+constexpr double lane_names_right = 190;
+constexpr double left = 200;
+constexpr double right = width - 40;
+constexpr double lane_height = 17;
+constexpr double worker_height = lane_height * lanes.size() + 12;
+constexpr int ticks = 5;
+constexpr std::array lane_colours = {"#0e7490", "#a16207", "#1d4ed8", "#15803d"};
+
+}  // namespace
+
+void draw_timeline(const Element& parent, const JobRecord& job) {
+  const double bottom = 6 + worker_height * job.workers.size();
+  const Element svg = parent.svg(width, bottom + 22);
+  const auto x_of = [&](double seconds) {
+    return left + (right - left) * std::clamp(seconds / *job.seconds, 0.0, 1.0);
+  };
+  for (int tick = 0; tick <= ticks; ++tick) {
+    const double seconds = *job.seconds * tick / ticks;
+    svg.add("line", {{"x1", x_of(seconds)},
+                     {"x2", x_of(seconds)},
+                     {"y1", 0.0},
+                     {"y2", bottom},
+                     {"stroke", "#e4e7eb"}});
+    svg.add("text", tick == 0 ? "0" : format_seconds(seconds),
+            {{"x", x_of(seconds)}, {"y", bottom + 15}, {"text-anchor", "middle"}});
+  }
+  double top = 6;
+  for (const WorkerShare& worker : job.workers) {
+    svg.add("text", shortened(worker.name, 115),
+            {{"x", 4.0}, {"y", top + 12}, {"font-weight", "bold"}});
+    for (size_t lane = 0; lane < lanes.size(); ++lane) {
+      const double y = top + lane * lane_height;
+      svg.add("text", lanes[lane],
+              {{"x", lane_names_right}, {"y", y + 12}, {"text-anchor", "end"}});
+      for (const Span& span :
+           lane_of(job, worker.name, lanes[lane], *job.seconds / (right - left) / 2)) {
+        svg.add("rect", {{"x", x_of(span.begin)},
+                         {"y", y + 2},
+                         {"width", std::max(0.5, x_of(span.end) - x_of(span.begin))},
+                         {"height", lane_height - 4},
+                         {"fill", lane_colours[lane]}});
+      }
+    }
+    for (const Span& steal : lane_of(job, worker.name, "steal")) {
+      svg.add("path", {{"d", fmt::format("M{:.1f} {:.1f}l-4 -8h8z", x_of(steal.begin),
+                                         top + 2 * lane_height + 4)},
+                       {"fill", "#c2410c"}})
+          .text("title", "a steal");
+    }
+    top += worker_height;
+  }
+}
+
+}  // namespace hcpa

@@ -1,0 +1,131 @@
+#include "client/client.h"
+
+#include <thread>
+
+#include "client/interrupt.h"
+#include "common/clock.h"
+#include "common/results/json.h"
+#include "service/wire.h"
+
+namespace hcpa {
+namespace {
+
+constexpr double patience_seconds = 60;
+constexpr const char* sender = "the coordinator's answer";
+
+}  // namespace
+
+Client::Client(const Address& coordinator, std::function<void()> check_health)
+    : connection_(connect_to(coordinator)), check_health_(std::move(check_health)) {}
+
+template <class Call>
+auto Client::patiently(Call call) {
+  std::optional<Clock::time_point> lost_at;
+  while (true) {
+    const auto tried_at = Clock::now();
+    try {
+      return call();
+    } catch (const Unreachable&) {
+      if (check_health_) check_health_();
+      // A call that lasted a while had the coordinator back, so this is a new outage.
+      if (!lost_at || seconds_since(tried_at) > patience_seconds / 2) lost_at = Clock::now();
+      if (seconds_since(*lost_at) > patience_seconds || Interrupt::requested()) throw;
+      std::this_thread::sleep_for(std::chrono::milliseconds(250));
+    }
+  }
+}
+
+MatrixRecord Client::put(const Matrix& matrix, bool transient, const Progress& progress) {
+  const v1::MatrixInfo info = patiently([&] {
+    const auto next = chunks_of(matrix);
+    double sent = 0;
+    return connection_->put_matrix([&](v1::MatrixChunk& chunk) {
+      progress.report(sent / std::max<int64_t>(1, matrix.view().whole().bytes()), "uploading");
+      chunk.set_transient(transient);
+      const bool more = next(chunk);
+      sent += chunk.data().size();
+      return more;
+    });
+  });
+  return {info.id(), info.rows(), info.columns()};
+}
+
+v1::JobStatus Client::submit(v1::JobRequest request) {
+  request.set_id(fmt::format("j-{:012x}", random_id() >> 16));
+  return patiently([&] { return connection_->submit(request); });
+}
+
+v1::JobStatus Client::run(const v1::JobRequest& request, const Progress& progress) {
+  const Interrupt interrupt;
+  const v1::JobStatus last = wait(submit(request).id(), progress);
+  return Interrupt::requested() ? cancel(last.id()) : last;
+}
+
+v1::JobStatus Client::wait(const std::string& job, const Progress& progress) {
+  v1::JobStatus last;
+  patiently([&] {
+    connection_->watch(job, [&](const v1::JobStatus& status) {
+      last = status;
+      progress.report(status.progress(), status.step());
+      if (check_health_) check_health_();
+      return !Interrupt::requested();
+    });
+  });
+  return last;
+}
+
+v1::JobStatus Client::status(const std::string& job) {
+  v1::JobStatus first;
+  patiently([&] {
+    connection_->watch(job, [&](const v1::JobStatus& status) {
+      first = status;
+      return false;
+    });
+  });
+  return first;
+}
+
+v1::JobStatus Client::cancel(const std::string& job) {
+  return patiently([&] { return connection_->cancel(job); });
+}
+
+Matrix Client::fetch(const std::string& job, const Progress& progress) {
+  return patiently([&] {
+    MatrixAssembler assembler([](int64_t rows, int64_t columns) { return Matrix(rows, columns); });
+    connection_->fetch(job, [&](const v1::MatrixChunk& chunk) {
+      assembler.add(chunk);
+      progress.report(assembler.progress(), "fetching");
+      return true;
+    });
+    return assembler.finish();
+  });
+}
+
+void Client::release(const std::string& job) {
+  patiently([&] { connection_->release(job); });
+}
+
+void Client::remove(const std::string& id) {
+  patiently([&] { connection_->remove(id); });
+}
+
+Results Client::list() {
+  return results_from_json(patiently([&] { return connection_->list(); }).json(), sender);
+}
+
+v1::WorkerList Client::workers() {
+  return patiently([&] { return connection_->list_workers(); });
+}
+
+Results Client::measure(const std::string& worker, Depth depth) {
+  v1::MeasureRequest request;
+  request.set_worker(worker);
+  request.set_depth(static_cast<int>(depth));
+  return results_from_json(patiently([&] { return connection_->measure(request); }).json(), sender);
+}
+
+Results results_of(const v1::JobStatus& status) {
+  return results_from_json(status.results_json(), sender);
+}
+
+}  // namespace hcpa

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "common/depth.h"
+#include "common/matrix/matrix.h"
+#include "common/progress.h"
+#include "common/results/results.h"
+#include "service/connection.h"
+
+namespace hcpa {
+
+// A coordinator, as its users see it. Once connected, each call rides out a minute's outage.
+class Client {
+ public:
+  // `check_health` is called while waiting, and throws if waiting is in vain.
+  explicit Client(const Address& coordinator, std::function<void()> check_health = {});
+
+  MatrixRecord put(const Matrix& matrix, bool transient, const Progress& progress = {});
+  // Returns at once.
+  v1::JobStatus submit(v1::JobRequest request);
+  // Returns when the job has ended, in whichever way. Ctrl-C cancels it.
+  v1::JobStatus run(const v1::JobRequest& request, const Progress& progress = {});
+  // The same for a job that is already there. Ctrl-C leaves it running.
+  v1::JobStatus wait(const std::string& job, const Progress& progress = {});
+  v1::JobStatus status(const std::string& job);
+  v1::JobStatus cancel(const std::string& job);
+  Matrix fetch(const std::string& job, const Progress& progress = {});
+  void release(const std::string& job);
+  void remove(const std::string& id);
+  Results list();
+  v1::WorkerList workers();
+  Results measure(const std::string& worker, Depth depth);
+
+ private:
+  template <class Call>
+  auto patiently(Call call);
+
+  std::unique_ptr<Connection> connection_;
+  std::function<void()> check_health_;
+};
+
+Results results_of(const v1::JobStatus& status);
+
+}  // namespace hcpa

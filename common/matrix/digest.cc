@@ -1,0 +1,21 @@
+#include "common/matrix/digest.h"
+
+#include "common/matrix/fp64.h"
+
+namespace hcpa {
+
+Digest make_digest(ConstView values, const Rect& place, const DigestRecipe& recipe) {
+  const auto probe =
+      std::span(recipe.probe).subspan(place.column - recipe.first_column, place.columns);
+  Digest digest{place};
+  for (int64_t i = 0; i < place.rows; ++i) {
+    const float* row = values.row(i);
+    digest.sums.push_back(sum_unmasked(probe, [&](size_t j) { return row[j] * probe[j]; }));
+    if (recipe.sample.holds(place.row + i)) {
+      digest.sampled.insert(digest.sampled.end(), row, row + place.columns);
+    }
+  }
+  return digest;
+}
+
+}  // namespace hcpa

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "common/matrix/view.h"
+
+namespace hcpa {
+
+// The rows first, first + period, first + 2·period... of C.
+struct RowSample {
+  int64_t first = 0;
+  int64_t period = 1;
+
+  bool holds(int64_t row) const { return row % period == first; }
+  // How many of them lie before `row`.
+  int64_t before(int64_t row) const { return (row - first + period - 1) / period; }
+};
+
+struct DigestRecipe {
+  int64_t first_column = 0;
+  std::vector<double> probe;  // The verifier's x, from `first_column` on.
+  RowSample sample;
+};
+
+// All that verification needs of a rectangle of C that is checked in place.
+struct Digest {
+  Rect place;
+  std::vector<double> sums;    // Each row's part of C·x.
+  std::vector<float> sampled;  // The sampled rows, one after another.
+};
+
+Digest make_digest(ConstView values, const Rect& place, const DigestRecipe& recipe);
+
+}  // namespace hcpa

@@ -1,0 +1,96 @@
+#include "coordinator/client_calls.h"
+
+#include "common/results/json.h"
+#include "service/wire.h"
+
+namespace hcpa {
+
+v1::MatrixInfo ClientCalls::put_matrix(const Source<v1::MatrixChunk>& chunks) {
+  MatrixAssembler assembler(
+      [&](int64_t rows, int64_t columns) { return coordinator_.store.allocate(rows, columns); });
+  bool transient = false;
+  for (v1::MatrixChunk chunk; chunks(chunk);) {
+    transient |= chunk.transient();
+    assembler.add(chunk);
+  }
+  const Matrix matrix = assembler.finish();
+  v1::MatrixInfo info;
+  info.set_id(content_id(matrix));
+  info.set_rows(matrix.rows());
+  info.set_columns(matrix.columns());
+  coordinator_.store.add(info.id(), matrix, transient);
+  return info;
+}
+
+v1::JobStatus ClientCalls::submit(const v1::JobRequest& request) {
+  if (const JobPtr known = coordinator_.jobs.find(request.id())) return known->status();
+  for (const std::string& name : request.workers()) coordinator_.roster.named(name);
+  if (request.has_slowdown()) coordinator_.roster.named(request.slowdown().worker());
+  v1::JobRequest admitted = request;
+  const JobSpec spec = admit_request(admitted, coordinator_.store);
+  const auto [job, is_new] = coordinator_.jobs.add(admitted, spec);
+  if (is_new) coordinator_.cluster.submit(job);
+  return job->status();
+}
+
+void ClientCalls::watch(const std::string& id, const Sink<v1::JobStatus>& sink) {
+  const JobPtr job = coordinator_.jobs.get(id);
+  while (true) {
+    const bool ended = job->ended_at().has_value();
+    if (!sink(job->status()) || ended) return;
+    job->wait_for_end(std::chrono::milliseconds(200));
+  }
+}
+
+void ClientCalls::fetch(const std::string& job, const Sink<v1::MatrixChunk>& sink) {
+  const auto next = chunks_of(coordinator_.jobs.get(job)->result());
+  for (v1::MatrixChunk chunk; next(chunk) && sink(chunk);) {
+  }
+}
+
+void ClientCalls::release(const std::string& job) { coordinator_.jobs.get(job)->release_result(); }
+
+v1::JobStatus ClientCalls::cancel(const std::string& id) {
+  const JobPtr job = coordinator_.jobs.get(id);
+  coordinator_.cluster.cancel(job);
+  return job->status();
+}
+
+void ClientCalls::remove(const std::string& id) {
+  if (!coordinator_.store.remove(id)) coordinator_.jobs.remove(id);
+}
+
+v1::ResultsDocument ClientCalls::list() {
+  Results results{.matrices = coordinator_.store.list()};
+  for (const JobPtr& job : coordinator_.jobs.all())
+    results.jobs.push_back(job->results(false).jobs[0]);
+  v1::ResultsDocument document;
+  document.set_json(results_to_json(results));
+  return document;
+}
+
+v1::WorkerList ClientCalls::list_workers() {
+  v1::WorkerList list;
+  for (const SessionPtr& session : coordinator_.roster.ready()) *list.add_workers() = session->info;
+  const double link = coordinator_.roster.shared_link();
+  list.set_coordinator_link(link == unlimited ? 0 : link);
+  return list;
+}
+
+v1::ResultsDocument ClientCalls::measure(const v1::MeasureRequest& request) {
+  const SessionPtr session = coordinator_.roster.named(request.worker());
+  if (request.depth() < 0 || request.depth() > 2) throw InputError("a depth must be 0, 1 or 2");
+  if (!coordinator_.cluster.is_idle()) {
+    throw Error("a job is running, and would spoil the measurements; wait for it, or cancel it");
+  }
+  const std::scoped_lock lock(session->conversation);
+  v1::CoordinatorMessage message;
+  *message.mutable_measure() = request;
+  session->outbox.push(message);
+  const auto answer = session->answers.pop();
+  if (!answer)
+    throw Error("worker {} was lost while it measured itself; see its log", session->name);
+  return answer->measured();
+}
+
+}  // namespace hcpa

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "coordinator/coordinator.h"
+#include "service/api.h"
+
+namespace hcpa {
+
+// Answers clients. Each call runs on a thread of gRPC's.
+class ClientCalls : public ClientApi {
+ public:
+  explicit ClientCalls(Coordinator& coordinator) : coordinator_(coordinator) {}
+
+  v1::MatrixInfo put_matrix(const Source<v1::MatrixChunk>& chunks) override;
+  v1::JobStatus submit(const v1::JobRequest& request) override;
+  void watch(const std::string& job, const Sink<v1::JobStatus>& sink) override;
+  void fetch(const std::string& job, const Sink<v1::MatrixChunk>& sink) override;
+  void release(const std::string& job) override;
+  v1::JobStatus cancel(const std::string& job) override;
+  void remove(const std::string& id) override;
+  v1::ResultsDocument list() override;
+  v1::WorkerList list_workers() override;
+  v1::ResultsDocument measure(const v1::MeasureRequest& request) override;
+
+ private:
+  Coordinator& coordinator_;
+};
+
+}  // namespace hcpa

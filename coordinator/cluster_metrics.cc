@@ -1,0 +1,72 @@
+#include "coordinator/cluster_metrics.h"
+
+namespace hcpa {
+namespace {
+
+constexpr MetricName committed_flops{"hcpa_committed_flops_total",
+                                     "Flops in the tiles that were committed."};
+constexpr MetricName workers{"hcpa_workers", "Workers that are connected."};
+constexpr MetricName worker_up{"hcpa_worker_up", "1 while the worker is connected."};
+constexpr MetricName solo_speed{"hcpa_worker_solo_flops_per_second",
+                                "A worker's speed on resident data."};
+constexpr MetricName worker_flops{"hcpa_worker_committed_flops_total",
+                                  "Flops in a worker's committed tiles."};
+constexpr MetricName tiles{"hcpa_committed_tiles_total", "Tiles that were committed."};
+constexpr MetricName steals{"hcpa_steals_total", "Tiles that a worker took from another."};
+constexpr MetricName job_count{"hcpa_jobs", "Jobs that the coordinator remembers, by state."};
+constexpr MetricName job_seconds{"hcpa_job_seconds", "The time that finished jobs took."};
+constexpr MetricName lost_seconds{"hcpa_lost_seconds_total",
+                                  "Seconds by which jobs missed their ideal time."};
+constexpr MetricName stored{"hcpa_stored_bytes",
+                            "Bytes in the matrices that the coordinator holds."};
+
+}  // namespace
+
+ClusterMetrics::ClusterMetrics(Metrics& metrics) : metrics_(metrics) {
+  metrics_.counter(committed_flops);
+  metrics_.gauge(workers);
+  for (const LossCause& cause : loss_causes)
+    metrics_.counter(lost_seconds, {{"cause", cause.name}});
+  observe({}, 0);
+}
+
+void ClusterMetrics::worker_joined(const WorkerSpec& worker) {
+  metrics_.gauge(workers).Increment();
+  metrics_.gauge(worker_up, {{"worker", worker.name}}).Set(1);
+  metrics_.gauge(solo_speed, {{"worker", worker.name}}).Set(worker.flops_per_second);
+}
+
+void ClusterMetrics::worker_left(const std::string& worker) {
+  metrics_.gauge(workers).Decrement();
+  metrics_.gauge(worker_up, {{"worker", worker}}).Set(0);
+}
+
+void ClusterMetrics::tile_stolen(const std::string& worker) {
+  metrics_.counter(steals, {{"worker", worker}}).Increment();
+}
+
+void ClusterMetrics::tile_committed(const std::string& worker, double flops) {
+  metrics_.counter(committed_flops).Increment(flops);
+  metrics_.counter(worker_flops, {{"worker", worker}}).Increment(flops);
+  metrics_.counter(tiles, {{"worker", worker}}).Increment();
+}
+
+void ClusterMetrics::job_ended(const JobRecord& job) {
+  if (!job.seconds || !job.losses) return;
+  metrics_.seconds(job_seconds).Observe(*job.seconds);
+  for (const LossCause& cause : loss_causes) {
+    metrics_.counter(lost_seconds, {{"cause", cause.name}})
+        .Increment(std::max(0.0, *job.losses.*cause.seconds));
+  }
+}
+
+void ClusterMetrics::observe(const std::vector<JobPtr>& jobs, int64_t stored_bytes) {
+  std::map<std::string, int> counts = {
+      {"queued", 0}, {"running", 0}, {"done", 0}, {"failed", 0}, {"cancelled", 0}};
+  for (const JobPtr& job : jobs) ++counts[job->state()];
+  for (const auto& [state, count] : counts)
+    metrics_.gauge(job_count, {{"state", state}}).Set(count);
+  metrics_.gauge(stored).Set(stored_bytes);
+}
+
+}  // namespace hcpa

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "coordinator/cluster.h"
+#include "coordinator/roster.h"
+
+namespace hcpa {
+
+struct CoordinatorSettings {
+  std::string state_folder;
+  int64_t quota_bytes = 0;
+  double link = 0;  // 0 to have it measured.
+};
+
+// What the handlers of clients' calls and of workers' streams share.
+struct Coordinator {
+  Coordinator(const CoordinatorSettings& settings, Metrics& metrics)
+      : store(settings.state_folder, settings.quota_bytes),
+        roster(settings.link),
+        cluster(store, jobs, metrics) {}
+
+  MatrixStore store;
+  JobTable jobs;
+  Roster roster;
+  Cluster cluster;
+};
+
+}  // namespace hcpa

@@ -1,0 +1,59 @@
+#include "coordinator/delivery.h"
+
+#include "service/wire.h"
+
+namespace hcpa {
+
+Delivery::Delivery(WorkPtr work, const Rect& tile, const Delivery* straggler)
+    : work_(std::move(work)),
+      tile_(tile),
+      gate_(straggler ? straggler->gate_ : std::make_shared<Gate>()),
+      missing_(tile.count()) {
+  if (straggler != nullptr && work_->job->spec.fetched) buffer_ = Matrix(tile.rows, tile.columns);
+}
+
+Digest Delivery::read_digest(const v1::ResultChunk& chunk, const Rect& piece) const {
+  const RowSample& sample = work_->verifier->sample();
+  const int64_t sampled = sample.before(piece.row + piece.rows) - sample.before(piece.row);
+  const ConstView rows = floats_in(chunk.data(), sampled, piece.columns);
+  if (chunk.sums_size() != piece.rows)
+    throw InputError("a digest of {} rows has {} sums", piece.rows, chunk.sums_size());
+  return {piece, {chunk.sums().begin(), chunk.sums().end()}, {rows.data, rows.row(sampled)}};
+}
+
+bool Delivery::accept(const v1::ResultChunk& chunk) {
+  const Rect piece = from_wire(chunk.piece(), tile_);
+  const bool buffered = buffer_.rows() > 0;
+  {
+    const std::shared_lock writing(gate_->mutex);
+    if (closed_) return false;
+    std::optional<Digest> digest;
+    if (!work_->job->spec.fetched) {
+      digest = read_digest(chunk, piece);
+    } else if (const ConstView values = floats_in(chunk.data(), piece.rows, piece.columns);
+               buffered) {
+      copy(values, buffer_.view().block({piece.row - tile_.row, piece.column - tile_.column,
+                                         piece.rows, piece.columns}));
+    } else if (!gate_->sealed) {
+      copy(values, work_->c.view().block(piece));
+    }
+
+    const std::scoped_lock lock(mutex_);
+    if (piece.count() > missing_) throw InputError("a tile's chunks hold more than the tile");
+    if (digest) digests_.push_back(std::move(*digest));
+    missing_ -= piece.count();
+    if (missing_ > 0) return false;
+  }
+  const std::scoped_lock sealing(gate_->mutex);
+  if (closed_) return false;
+  if (buffered && !gate_->sealed) copy(buffer_.view(), work_->c.view().block(tile_));
+  gate_->sealed = true;
+  return true;
+}
+
+void Delivery::close() {
+  const std::scoped_lock lock(gate_->mutex);
+  closed_ = true;
+}
+
+}  // namespace hcpa

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <shared_mutex>
+
+#include "coordinator/work.h"
+
+namespace hcpa {
+
+// Receives the chunks of one leased tile, on any of its worker's data streams.
+//
+// Chunks go straight into C. Only when a second worker races a straggler does its copy wait in a
+// buffer; whichever is complete first seals the tile against the other.
+class Delivery {
+ public:
+  Delivery(WorkPtr work, const Rect& tile, const Delivery* straggler);
+
+  const WorkPtr& work() const { return work_; }
+  // Returns true for the chunk that completes the tile. Throws an InputError if it is malformed.
+  bool accept(const v1::ResultChunk& chunk);
+  // Once this returns, no more of its chunks reach C.
+  void close();
+
+  // For a tile that is complete.
+  std::vector<Digest> take_digests() { return std::move(digests_); }
+
+ private:
+  struct Gate {
+    std::shared_mutex mutex;
+    bool sealed = false;
+  };
+
+  Digest read_digest(const v1::ResultChunk& chunk, const Rect& piece) const;
+
+  WorkPtr work_;
+  Rect tile_;
+  std::shared_ptr<Gate> gate_;
+  Matrix buffer_;
+  bool closed_ = false;  // Guarded by the gate.
+
+  std::mutex mutex_;
+  int64_t missing_;
+  std::vector<Digest> digests_;
+};
+
+}  // namespace hcpa

@@ -1,0 +1,158 @@
+#include "coordinator/job.h"
+
+#include "common/results/json.h"
+
+namespace hcpa {
+namespace {
+
+constexpr size_t most_spans = 100'000;
+
+}  // namespace
+
+Job::Job(int64_t job_number, v1::JobRequest job_request, JobSpec job_spec)
+    : number(job_number),
+      request(std::move(job_request)),
+      spec(std::move(job_spec)),
+      record_{.id = request.id(),
+              .state = "queued",
+              .schedule = name_of(spec.schedule),
+              .operands = spec.shipped ? "shipped" : "generated",
+              .fetched = spec.fetched,
+              .slowed = request.slowdown().worker(),
+              .shape = spec.shape} {}
+
+void Job::set_step(const std::string& step) {
+  const std::scoped_lock lock(mutex_);
+  step_ = step;
+}
+
+void Job::start(Clock::time_point at) {
+  const std::scoped_lock lock(mutex_);
+  started_at_ = at;
+  if (!ended_at_) record_.state = "running";
+}
+
+void Job::add_progress(int64_t elements) {
+  const std::scoped_lock lock(mutex_);
+  committed_elements_ += elements;
+}
+
+void Job::add_traffic(const std::string& worker, double bytes_in, double bytes_out) {
+  const std::scoped_lock lock(mutex_);
+  traffic_[worker].first += bytes_in;
+  traffic_[worker].second += bytes_out;
+}
+
+void Job::add_span(const std::string& worker, const std::string& lane, Clock::time_point begin,
+                   Clock::time_point end) {
+  const std::scoped_lock lock(mutex_);
+  if (!request.trace() || timeline_.size() == most_spans) return;
+  const auto since_start = [&](Clock::time_point at) {
+    return std::max(0.0, seconds_between(started_at_, at));
+  };
+  timeline_.push_back({worker, lane, since_start(begin), since_start(end)});
+}
+
+void Job::set_account(const JobRecord& account) {
+  const std::scoped_lock lock(mutex_);
+  record_.seconds = account.seconds;
+  record_.ideal_seconds = account.ideal_seconds;
+  record_.lower_bound_seconds = account.lower_bound_seconds;
+  record_.emulated = account.emulated || request.has_slowdown();
+  record_.workers = account.workers;
+  record_.losses = account.losses;
+}
+
+bool Job::end(const char* state) {
+  if (ended_at_) return false;
+  ended_at_ = Clock::now();
+  record_.state = state;
+  ended_.notify_all();
+  return true;
+}
+
+bool Job::succeed(double verify_seconds, const Matrix& result, std::vector<std::string> notes) {
+  const std::scoped_lock lock(mutex_);
+  if (!end("done")) return false;
+  record_.verified = true;
+  record_.verify_seconds = verify_seconds;
+  notes_ = std::move(notes);
+  if (request.keep_result()) result_ = result;
+  return true;
+}
+
+bool Job::fail(const std::string& error) {
+  const std::scoped_lock lock(mutex_);
+  if (!end("failed")) return false;
+  record_.error = error;
+  return true;
+}
+
+bool Job::cancel() {
+  const std::scoped_lock lock(mutex_);
+  return end("cancelled");
+}
+
+std::string Job::state() const {
+  const std::scoped_lock lock(mutex_);
+  return record_.state;
+}
+
+std::optional<Clock::time_point> Job::ended_at() const {
+  const std::scoped_lock lock(mutex_);
+  return ended_at_;
+}
+
+Matrix Job::result() const {
+  const std::scoped_lock lock(mutex_);
+  if (result_) return *result_;
+  if (!record_.verified)
+    throw InputError("job {} has no result: its state is {}", record_.id, record_.state);
+  throw InputError(
+      "job {} keeps no result; to fetch one later, submit with --detach and without --no-fetch",
+      record_.id);
+}
+
+void Job::release_result() {
+  const std::scoped_lock lock(mutex_);
+  result_.reset();
+}
+
+Results Job::results(bool with_timeline) const {
+  const std::scoped_lock lock(mutex_);
+  JobRecord record = record_;
+  for (WorkerShare& worker : record.workers) {
+    const auto found = traffic_.find(worker.name);
+    if (found != traffic_.end()) std::tie(worker.bytes_in, worker.bytes_out) = found->second;
+  }
+  // No time is reported for a product that has not passed its check.
+  if (!record.verified) {
+    record.seconds.reset();
+    record.losses.reset();
+  } else if (with_timeline) {
+    record.timeline = timeline_;
+  }
+  return {.jobs = {record}, .notes = notes_};
+}
+
+v1::JobStatus Job::status() const {
+  const Results now = results(true);
+  v1::JobStatus status;
+  status.set_id(request.id());
+  status.set_a(request.a());
+  status.set_b(request.b());
+  status.set_state(now.jobs[0].state);
+  status.set_results_json(results_to_json(now));
+  const std::scoped_lock lock(mutex_);
+  status.set_step(ended_at_ ? record_.state : step_);
+  status.set_progress(
+      record_.verified ? 1 : committed_elements_ / std::max(1.0, spec.shape.c_bytes() / 4));
+  return status;
+}
+
+void Job::wait_for_end(Clock::duration at_most) const {
+  std::unique_lock lock(mutex_);
+  ended_.wait_for(lock, at_most, [&] { return ended_at_.has_value(); });
+}
+
+}  // namespace hcpa

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+#include "common/clock.h"
+#include "common/matrix/matrix.h"
+#include "common/results/results.h"
+#include "scheduler/specs.h"
+#include "service/api.h"
+
+namespace hcpa {
+
+// What clients can see of a job. It outlives the job's matrices. Thread-safe.
+class Job {
+ public:
+  Job(int64_t number, v1::JobRequest request, JobSpec spec);
+
+  const int64_t number;          // The scheduler's name for it.
+  const v1::JobRequest request;  // With the ids filled in.
+  const JobSpec spec;
+
+  void set_step(const std::string& step);
+  void start(Clock::time_point at);
+  void add_progress(int64_t elements);
+  void add_traffic(const std::string& worker, double bytes_in, double bytes_out);
+  void add_span(const std::string& worker, const std::string& lane, Clock::time_point begin,
+                Clock::time_point end);
+  // Takes over the scheduler's account of the job.
+  void set_account(const JobRecord& account);
+
+  // A job ends once; each returns whether this call ended it.
+  bool succeed(double verify_seconds, const Matrix& result, std::vector<std::string> notes);
+  bool fail(const std::string& error);
+  bool cancel();
+
+  std::string state() const;
+  std::optional<Clock::time_point> ended_at() const;
+  // Throws an InputError that says why, if there is none.
+  Matrix result() const;
+  void release_result();
+  Results results(bool with_timeline) const;
+  v1::JobStatus status() const;
+  void wait_for_end(Clock::duration at_most) const;
+
+ private:
+  bool end(const char* state);
+
+  mutable std::mutex mutex_;
+  mutable std::condition_variable ended_;
+  JobRecord record_;
+  std::string step_ = "preparing";
+  std::vector<std::string> notes_;
+  int64_t committed_elements_ = 0;
+  std::map<std::string, std::pair<double, double>> traffic_;  // In and out, by worker.
+  std::vector<Span> timeline_;
+  Clock::time_point started_at_;
+  std::optional<Clock::time_point> ended_at_;
+  std::optional<Matrix> result_;
+};
+using JobPtr = std::shared_ptr<Job>;
+
+}  // namespace hcpa

@@ -1,0 +1,44 @@
+#include "coordinator/lease_message.h"
+
+#include "service/wire.h"
+
+namespace hcpa {
+namespace {
+
+void describe_operand(const std::string& id, RandomMatrix random, v1::Operand* operand) {
+  operand->set_generated(id.empty());
+  operand->set_matrix(id.empty() ? fmt::format("generated-{:x}", random.key) : id);
+  if (id.empty()) operand->set_key(random.key);
+}
+
+}  // namespace
+
+v1::CoordinatorMessage lease_message(const Grant& grant, const Work& work,
+                                     const std::string& worker) {
+  const v1::JobRequest& request = work.job->request;
+  v1::CoordinatorMessage message;
+  v1::Lease& lease = *message.mutable_lease();
+  lease.set_id(grant.lease);
+  lease.set_job(request.id());
+  describe_operand(request.a(), RandomMatrix::a(request.random().seed()), lease.mutable_a());
+  describe_operand(request.b(), RandomMatrix::b(request.random().seed()), lease.mutable_b());
+  to_wire(grant.tile, lease.mutable_tile());
+  to_wire(grant.cell, lease.mutable_cell());
+  lease.set_k(work.job->spec.shape.k);
+  lease.set_depth(grant.depth);
+  lease.set_trace(request.trace());
+  if (work.verifier) {
+    const DigestRecipe recipe = work.verifier->recipe_for(grant.tile);
+    lease.mutable_digest()->mutable_probe()->Add(recipe.probe.begin(), recipe.probe.end());
+    lease.mutable_digest()->set_first_row(recipe.sample.first);
+    lease.mutable_digest()->set_row_period(recipe.sample.period);
+  }
+  if (request.slowdown().worker() == worker) {
+    *lease.mutable_slowdown() = request.slowdown();
+    lease.mutable_slowdown()->set_after_seconds(request.slowdown().after_seconds() -
+                                                seconds_since(work.started_at));
+  }
+  return message;
+}
+
+}  // namespace hcpa

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "coordinator/work.h"
+#include "scheduler/scheduler.h"
+
+namespace hcpa {
+
+// Tells a worker all that it needs to compute a granted tile.
+v1::CoordinatorMessage lease_message(const Grant& grant, const Work& work,
+                                     const std::string& worker);
+
+}  // namespace hcpa

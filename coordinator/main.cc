@@ -1,0 +1,37 @@
+#include "common/units.h"
+#include "coordinator/client_calls.h"
+#include "coordinator/worker_streams.h"
+#include "service/daemon.h"
+
+int main(int argc, char** argv) {
+  using namespace hcpa;
+  Daemon daemon("hcpa-coordinator",
+                "Cuts products into tiles and deals them to the workers that dial in.", 7411);
+  std::string listen = default_coordinator;
+  std::string state_folder;
+  std::string quota;
+  std::string link;
+  CommandLine& line = daemon.command_line();
+  line.option("--listen", "ADDR", listen,
+              "Where clients and workers connect; port 0 picks a free one");
+  line.option("--state-dir", "DIR", state_folder, "Hold matrices as files here, and not in memory");
+  line.option("--quota", "BYTES", quota,
+              "The most bytes of matrices to hold (default 3/4 of memory, or of the free space in "
+              "--state-dir)");
+  line.option("--link", "RATE", link,
+              "Its own link, which remote workers share (default measured)");
+  line.example("hcpa-coordinator --listen 127.0.0.1:7410");
+  line.on_run([&] {
+    const Address address = parse_address(listen);
+    check_exposure(address, daemon.insecure());
+    Coordinator coordinator({state_folder, quota.empty() ? 0 : parse_bytes(quota),
+                             link.empty() ? 0 : parse_link_rate(link)},
+                            daemon.metrics());
+    ClientCalls clients(coordinator);
+    const Server server(address, clients, worker_handlers(coordinator));
+    daemon.announce({{"listen", server.address().text()}});
+    Daemon::wait_for_stop();
+    return 0;
+  });
+  return line.run(argc, argv);
+}

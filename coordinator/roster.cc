@@ -1,0 +1,134 @@
+#include "coordinator/roster.h"
+
+#include <fmt/format.h>
+
+#include "common/units.h"
+#include "common/version.h"
+#include "service/wire.h"
+
+namespace hcpa {
+namespace {
+
+constexpr double loopback_guess = 3e9;  // The workers correct it once they have moved some blocks.
+constexpr double long_enough_seconds = 0.2;
+constexpr int64_t largest_probe_bytes = 128 * mib;
+
+void check_hello(const v1::Hello& hello) {
+  if (hello.protocol() != protocol_version) {
+    throw InputError(
+        "the worker speaks protocol {} and the coordinator (hcpa {}) speaks {}; install the same "
+        "version on both",
+        hello.protocol(), version(), protocol_version);
+  }
+  const v1::WorkerInfo& info = hello.info();
+  check_worker_name(info.name());
+  const bool sane = info.flops_per_second() >= 1 && info.flops_per_second() < 1e20 &&
+                    (info.link() == 0 || (info.link() >= 1 && info.link() < 1e15)) &&
+                    info.cache_bytes() >= least_cache_bytes && hello.efficient_edge() >= 1 &&
+                    hello.efficient_edge() <= 1 << 20 && info.ByteSizeLong() < 4 * kib;
+  if (!sane)
+    throw InputError("worker {} gave a speed, link, cache or tile size that cannot be right",
+                     info.name());
+}
+
+// Sends ever more to all the sessions at once, and returns their summed rate in the last round.
+// The early rounds open TCP's window and use up a shaper's burst.
+double probe(const std::vector<SessionPtr>& sessions) {
+  std::vector<std::unique_lock<std::mutex>> locks;
+  locks.reserve(sessions.size());
+  for (const SessionPtr& session : sessions) locks.emplace_back(session->conversation);
+  for (int64_t bytes = 16 * kib;; bytes *= 2) {
+    const auto start = Clock::now();
+    const int64_t step = std::min(bytes, 256 * kib);
+    for (int64_t sent = step; sent <= bytes; sent += step) {
+      v1::CoordinatorMessage message;
+      message.mutable_probe()->mutable_padding()->resize(step);
+      message.mutable_probe()->set_last(sent == bytes);
+      for (const SessionPtr& session : sessions) session->outbox.push(message);
+    }
+    double total = 0;
+    for (const SessionPtr& session : sessions) total += session->answers.pop() ? bytes : 0;
+    const double seconds = seconds_since(start);
+    if (total == 0) return 1;
+    if (seconds > long_enough_seconds || total >= largest_probe_bytes) return total / seconds;
+  }
+}
+
+}  // namespace
+
+std::pair<SessionPtr, SessionPtr> Roster::admit(const v1::Hello& hello, bool remote) {
+  check_hello(hello);
+  const std::scoped_lock lock(mutex_);
+  const auto same_process =
+      std::find_if(sessions_.begin(), sessions_.end(),
+                   [&](const SessionPtr& old) { return old->instance == hello.instance(); });
+  const SessionPtr older = same_process == sessions_.end() ? nullptr : *same_process;
+  std::string name = older ? older->name : hello.info().name();
+  const auto is_taken = [&](const SessionPtr& other) {
+    return other != older && other->name == name;
+  };
+  for (int copy = 2; std::any_of(sessions_.begin(), sessions_.end(), is_taken); ++copy) {
+    name = fmt::format("{}-{}", hello.info().name(), copy);
+  }
+  return {sessions_.emplace_back(std::make_shared<Session>(hello, name, remote)), older};
+}
+
+void Roster::measure_link(const SessionPtr& session, bool idle) {
+  const double limit = session->info.link() > 0 ? session->info.link() : unlimited;
+  WorkerSpec& spec = session->spec;
+  spec.local = !session->remote && limit == unlimited;
+  spec.shares_link = session->remote || (!spec.local && stated_link_ > 0);
+  spec.link = spec.local ? loopback_guess : limit;
+  if (session->remote) {
+    const std::scoped_lock one_at_a_time(probing_);
+    double link = probe({session});
+    spec.link = std::min(limit, link);
+    std::vector<SessionPtr> remote = ready();
+    std::erase_if(remote, [](const SessionPtr& other) { return !other->remote; });
+    remote.push_back(session);
+    if (idle && stated_link_ == 0 && remote.size() > 1) link = std::max(link, probe(remote));
+    const std::scoped_lock lock(mutex_);
+    measured_link_ = std::max(measured_link_, link);
+  }
+  session->info.set_link(spec.local ? 0 : spec.link);
+}
+
+void Roster::mark_ready(const SessionPtr& session) {
+  const std::scoped_lock lock(mutex_);
+  ready_.push_back(session);
+}
+
+void Roster::remove(const SessionPtr& session) {
+  const std::scoped_lock lock(mutex_);
+  std::erase(sessions_, session);
+  std::erase(ready_, session);
+}
+
+SessionPtr Roster::find(int64_t id) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::find_if(sessions_.begin(), sessions_.end(),
+                                  [&](const SessionPtr& each) { return each->id == id; });
+  return found == sessions_.end() ? nullptr : *found;
+}
+
+SessionPtr Roster::named(const std::string& name) const {
+  std::vector<std::string> names;
+  for (const SessionPtr& session : ready()) {
+    if (session->name == name) return session;
+    names.push_back(session->name);
+  }
+  if (names.empty()) throw InputError("no worker '{:.80}' is connected, nor any other", name);
+  throw InputError("no worker '{:.80}' is connected; choose from {}", name, fmt::join(names, ", "));
+}
+
+std::vector<SessionPtr> Roster::ready() const {
+  const std::scoped_lock lock(mutex_);
+  return ready_;
+}
+
+double Roster::shared_link() const {
+  const std::scoped_lock lock(mutex_);
+  return stated_link_ > 0 ? stated_link_ : measured_link_ > 0 ? measured_link_ : unlimited;
+}
+
+}  // namespace hcpa

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "coordinator/session.h"
+
+namespace hcpa {
+
+// Who is connected, and how fast their links are. Thread-safe.
+class Roster {
+ public:
+  // `stated_link` is the coordinator's own, or 0 to have it measured.
+  explicit Roster(double stated_link) : stated_link_(stated_link) {}
+
+  // Checks a hello and gives the worker a name of its own. If the same process still has an older
+  // session, that is returned too, for the caller to end.
+  std::pair<SessionPtr, SessionPtr> admit(const v1::Hello& hello, bool remote);
+  // Settles the session's link, timing it if the worker is remote. If the cluster is `idle`, the
+  // remote workers are then timed together, which shows the coordinator's own link.
+  void measure_link(const SessionPtr& session, bool idle);
+  void mark_ready(const SessionPtr& session);
+  void remove(const SessionPtr& session);
+
+  // Null if there is none.
+  SessionPtr find(int64_t id) const;
+  // Throws an InputError that lists the names.
+  SessionPtr named(const std::string& name) const;
+  std::vector<SessionPtr> ready() const;
+  double shared_link() const;
+
+ private:
+  const double stated_link_;
+  std::mutex probing_;  // Two probes at once would each see half of a shared link.
+  mutable std::mutex mutex_;
+  std::vector<SessionPtr> sessions_;
+  std::vector<SessionPtr> ready_;
+  double measured_link_ = 0;
+};
+
+}  // namespace hcpa

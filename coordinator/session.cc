@@ -1,0 +1,70 @@
+#include "coordinator/session.h"
+
+#include "service/wire.h"
+
+namespace hcpa {
+
+Session::Session(const v1::Hello& hello, const std::string& unique_name, bool is_remote)
+    : id(static_cast<int64_t>(random_id() >> 1)),
+      instance(hello.instance()),
+      name(unique_name),
+      remote(is_remote),
+      info(hello.info()),
+      spec{.name = unique_name,
+           .flops_per_second = info.flops_per_second(),
+           .cache_bytes = info.cache_bytes(),
+           .efficient_edge = hello.efficient_edge(),
+           .emulated = info.emulated()} {
+  info.set_name(unique_name);
+}
+
+void Session::close() {
+  outbox.close();
+  chunks.close();
+  answers.close();
+}
+
+void Session::heard_from(double worker_clock) {
+  const std::scoped_lock lock(mutex_);
+  last_heard_ = Clock::now();
+  clock_offset_ = std::min(clock_offset_, seconds_between({}, last_heard_) - worker_clock);
+}
+
+Clock::time_point Session::last_heard() const {
+  const std::scoped_lock lock(mutex_);
+  return last_heard_;
+}
+
+Clock::time_point Session::on_our_clock(double worker_clock) const {
+  const std::scoped_lock lock(mutex_);
+  const double seconds = worker_clock + clock_offset_;
+  return seconds >= 0 && seconds < seconds_between({}, last_heard_)
+             ? Clock::time_point(to_duration(seconds))
+             : last_heard_;
+}
+
+void Session::expect(int64_t lease, std::shared_ptr<Delivery> delivery) {
+  const std::scoped_lock lock(mutex_);
+  deliveries_[lease] = std::move(delivery);
+}
+
+std::shared_ptr<Delivery> Session::delivery(int64_t lease) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = deliveries_.find(lease);
+  return found == deliveries_.end() ? nullptr : found->second;
+}
+
+std::shared_ptr<Delivery> Session::withdraw(int64_t lease) {
+  const std::scoped_lock lock(mutex_);
+  auto entry = deliveries_.extract(lease);
+  entry.mapped()->close();
+  return entry.mapped();
+}
+
+void Session::withdraw_all() {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [lease, delivery] : deliveries_) delivery->close();
+  deliveries_.clear();
+}
+
+}  // namespace hcpa

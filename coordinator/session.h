@@ -1,0 +1,61 @@
+#pragma once
+
+#include "common/blocking_queue.h"
+#include "coordinator/delivery.h"
+#include "scheduler/specs.h"
+
+namespace hcpa {
+
+// A chunk of a block that waits for a data stream.
+struct OutgoingChunk {
+  int64_t request = 0;
+  Matrix matrix;  // Empty if it is gone.
+  Rect block;
+  Rect piece;
+  JobPtr job;
+};
+
+// One worker, from its hello until its streams end. Thread-safe.
+class Session {
+ public:
+  Session(const v1::Hello& hello, const std::string& name, bool remote);
+
+  const int64_t id;  // Random, so that only this worker can open its data streams.
+  const uint64_t instance;
+  const std::string name;
+  const bool remote;
+
+  // Written only until the session joins the cluster.
+  v1::WorkerInfo info;
+  WorkerSpec spec;
+
+  BlockingQueue<v1::CoordinatorMessage> outbox;
+  BlockingQueue<OutgoingChunk> chunks;
+  // Answers to probes and measurements. Hold `conversation` from the question until the answer.
+  BlockingQueue<v1::WorkerMessage> answers;
+  std::mutex conversation;
+
+  // Ends all of its streams.
+  void close();
+
+  void heard_from(double worker_clock);
+  Clock::time_point last_heard() const;
+  // When something happened that the worker timed on its own clock.
+  Clock::time_point on_our_clock(double worker_clock) const;
+
+  void expect(int64_t lease, std::shared_ptr<Delivery> delivery);
+  // Null if the lease has ended.
+  std::shared_ptr<Delivery> delivery(int64_t lease) const;
+  // Closes and returns a lease's delivery, or closes them all.
+  std::shared_ptr<Delivery> withdraw(int64_t lease);
+  void withdraw_all();
+
+ private:
+  mutable std::mutex mutex_;
+  Clock::time_point last_heard_ = Clock::now();
+  double clock_offset_ = unlimited;  // The least seen, which holds the least delay.
+  std::map<int64_t, std::shared_ptr<Delivery>> deliveries_;
+};
+using SessionPtr = std::shared_ptr<Session>;
+
+}  // namespace hcpa

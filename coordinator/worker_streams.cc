@@ -1,0 +1,174 @@
+#include "coordinator/worker_streams.h"
+
+#include <thread>
+
+#include "common/on_exit.h"
+#include "common/units.h"
+#include "service/log.h"
+#include "service/wire.h"
+
+namespace hcpa {
+namespace {
+
+// One worker's control stream, after its hello.
+class Control {
+ public:
+  Control(Coordinator& coordinator, SessionPtr session)
+      : coordinator_(coordinator), session_(std::move(session)) {}
+
+  void serve(ControlStream& stream) {
+    const std::jthread writer([&] {
+      while (const auto message = session_->outbox.pop()) {
+        if (!stream.write(*message)) break;
+      }
+      // A refusal has a status to deliver, which cancelling would replace.
+      if (!refused_) stream.cancel();
+    });
+    const std::jthread greeter([&] { greet(); });
+    const OnExit end([&] { leave(); });
+    try {
+      for (v1::WorkerMessage message; stream.read(message);) handle(message);
+    } catch (const InputError& error) {
+      refused_ = true;
+      log_warning("worker {} is dropped: {}", session_->name, error.what());
+      throw;
+    }
+  }
+
+ private:
+  void greet() {
+    coordinator_.roster.measure_link(session_, coordinator_.cluster.is_idle());
+    v1::CoordinatorMessage message;
+    message.mutable_welcome()->set_session(session_->id);
+    message.mutable_welcome()->set_name(session_->name);
+    message.mutable_welcome()->set_link(session_->spec.link);
+    welcomed_ = true;
+    session_->outbox.push(message);
+  }
+
+  void join() {
+    if (!welcomed_ || joined_) throw InputError("'ready' came out of order");
+    joined_ = true;
+    coordinator_.cluster.join(session_, coordinator_.roster.shared_link());
+    coordinator_.roster.mark_ready(session_);
+    const WorkerSpec& spec = session_->spec;
+    log_info("worker {} joined: {}, link {}", spec.name,
+             format_flops_per_second(spec.flops_per_second),
+             spec.local ? "local" : format_bytes_per_second(spec.link));
+  }
+
+  void leave() {
+    session_->close();
+    coordinator_.cluster.leave(session_);
+    coordinator_.roster.remove(session_);
+    if (joined_) log_info("worker {} left", session_->name);
+  }
+
+  void handle(const v1::WorkerMessage& message) {
+    session_->heard_from(message.clock());
+    for (const v1::Span& span : message.spans()) {
+      const JobPtr job = coordinator_.jobs.find(span.job());
+      if (job == nullptr || span.lane().size() > 16) continue;
+      job->add_span(session_->name, span.lane(), session_->on_our_clock(span.begin()),
+                    session_->on_our_clock(span.end()));
+    }
+    switch (message.kind_case()) {
+      case v1::WorkerMessage::kHello:
+        throw InputError("a second hello came");
+      case v1::WorkerMessage::kProbed:
+      case v1::WorkerMessage::kMeasured:
+        return session_->answers.push(message);
+      case v1::WorkerMessage::kReady:
+        return join();
+      case v1::WorkerMessage::kRequest:
+        return queue_block(message.request());
+      case v1::WorkerMessage::kComputed:
+        return coordinator_.cluster.computed(session_->id, message.computed().lease(),
+                                             from_wire(message.computed()));
+      case v1::WorkerMessage::kObservedLink:
+        if (!(message.observed_link() > 0 && message.observed_link() < 1e15))
+          throw InputError("{} is not a rate", message.observed_link());
+        return coordinator_.cluster.observe_link(session_->id, message.observed_link());
+      case v1::WorkerMessage::KIND_NOT_SET:
+        return;
+    }
+  }
+
+  void queue_block(const v1::BlockRequest& request) {
+    if (!joined_) throw InputError("a request came before 'ready'");
+    const auto matrix = coordinator_.store.find(request.matrix());
+    if (matrix == nullptr) return session_->chunks.push({request.id()});
+    const Rect block = from_wire(request.rect(), matrix->view().whole());
+    const JobPtr job = coordinator_.jobs.find(request.job());
+    for_each_piece(block.rows, block.columns, chunk_elements(session_->spec.link),
+                   [&](const Rect& piece) {
+                     session_->chunks.push({request.id(), *matrix, block, piece, job});
+                   });
+  }
+
+  Coordinator& coordinator_;
+  SessionPtr session_;
+  std::atomic<bool> welcomed_ = false;
+  std::atomic<bool> refused_ = false;
+  bool joined_ = false;
+};
+
+void serve_control(Coordinator& coordinator, ControlStream& stream, bool remote) {
+  v1::WorkerMessage first;
+  if (!stream.read(first)) return;
+  if (!first.has_hello()) throw InputError("a control stream must begin with a hello");
+  const auto [session, older] = coordinator.roster.admit(first.hello(), remote);
+  if (older != nullptr) {
+    older->close();
+    coordinator.cluster.leave(older);
+  }
+  Control(coordinator, session).serve(stream);
+}
+
+void send_blocks(Session& session, DataStream& stream) {
+  v1::BlockChunk message;
+  while (const auto chunk = session.chunks.pop()) {
+    const Rect& piece = chunk->piece;
+    message.set_request(chunk->request);
+    message.set_gone(chunk->matrix.rows() == 0);
+    to_wire(piece, message.mutable_piece());
+    const View values = floats_for(message.mutable_data(), piece.rows, piece.columns);
+    if (!message.gone()) copy(chunk->matrix.view().block(chunk->block).block(piece), values);
+    if (chunk->job) chunk->job->add_traffic(session.name, piece.bytes(), 0);
+    if (!stream.write(message)) break;
+  }
+  stream.cancel();
+}
+
+void serve_data(Coordinator& coordinator, DataStream& stream) {
+  v1::ResultChunk chunk;
+  if (!stream.read(chunk)) return;
+  const SessionPtr session = coordinator.roster.find(static_cast<int64_t>(chunk.session()));
+  if (session == nullptr) throw InputError("a data stream must begin with a live session");
+  const std::jthread writer([&] { send_blocks(*session, stream); });
+  // Chunks may have been lost with this stream, so the worker must start afresh.
+  const OnExit end([&] { session->close(); });
+  try {
+    while (stream.read(chunk)) {
+      const int64_t lease = chunk.report().lease();
+      const auto delivery = session->delivery(lease);
+      if (delivery == nullptr) continue;
+      delivery->work()->job->add_traffic(session->name, 0,
+                                         chunk.data().size() + 8.0 * chunk.sums_size());
+      if (delivery->accept(chunk))
+        coordinator.cluster.delivered(session->id, lease, from_wire(chunk.report()));
+    }
+  } catch (const InputError& error) {
+    log_warning("worker {} is dropped: {}", session->name, error.what());
+    throw;
+  }
+}
+
+}  // namespace
+
+WorkerHandlers worker_handlers(Coordinator& coordinator) {
+  return {[&](ControlStream& stream, bool remote) { serve_control(coordinator, stream, remote); },
+          [&](DataStream& stream) { serve_data(coordinator, stream); }};
+}
+
+}  // namespace hcpa

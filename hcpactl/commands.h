@@ -1,0 +1,37 @@
+#pragma once
+
+#include "service/command_line.h"
+
+namespace hcpa {
+
+// Each is in the file of its command's name, and adds that command to the program.
+void add_bench(CommandLine& program);
+void add_cancel(CommandLine& program);
+void add_fetch(CommandLine& program);
+void add_jobs(CommandLine& program);
+void add_kernels(CommandLine& program);
+void add_machine(CommandLine& program);
+void add_multiply(CommandLine& program);
+void add_put(CommandLine& program);
+void add_report(CommandLine& program);
+void add_rm(CommandLine& program);
+void add_run(CommandLine& program);
+void add_scaling(CommandLine& program);
+void add_status(CommandLine& program);
+void add_submit(CommandLine& program);
+void add_workers(CommandLine& program);
+
+// Adds a command whose flags and action are a class: `Command(line)` declares, and `run()` acts.
+template <class Command>
+void add_command(CommandLine& program, const char* name, const char* summary) {
+  CommandLine& line = program.subcommand(name, summary);
+  line.on_run([command = std::make_shared<Command>(line)] {
+    command->run();
+    return 0;
+  });
+}
+
+// Returns `value`, or throws an InputError that says `what` is missing.
+const std::string& required(const std::string& value, const char* what);
+
+}  // namespace hcpa

@@ -1,0 +1,28 @@
+#include "analysis/ladder_tables.h"
+#include "hcpactl/commands.h"
+#include "hcpactl/output.h"
+#include "study/machine_study.h"
+
+namespace hcpa {
+namespace {
+
+struct MachineCommand {
+  explicit MachineCommand(CommandLine& line) : output(line) {
+    line.example("hcpactl machine --json > machine.json");
+  }
+
+  void run() const {
+    const Results results = with_progress(measure_machine);
+    output.print(results, ceiling_tables(results));
+  }
+
+  Output output;
+};
+
+}  // namespace
+
+void add_machine(CommandLine& program) {
+  add_command<MachineCommand>(program, "machine", "Measures this machine's ceilings");
+}
+
+}  // namespace hcpa

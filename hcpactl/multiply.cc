@@ -1,0 +1,60 @@
+#include "analysis/ladder_tables.h"
+#include "common/matrix/npy.h"
+#include "common/units.h"
+#include "hcpactl/commands.h"
+#include "hcpactl/device_flags.h"
+#include "hcpactl/output.h"
+#include "measure/product.h"
+
+namespace hcpa {
+namespace {
+
+// Below this a GPU's start-up takes longer than the CPU needs for the whole product.
+constexpr double least_flops_for_a_gpu = 1e11;
+
+struct Multiply {
+  explicit Multiply(CommandLine& line) : output(line), device(line) {
+    line.option("A", "FILE", a, "The left factor, as .npy");
+    line.option("B", "FILE", b, "The right factor");
+    line.option("-o,--output", "FILE", c, "Where the product goes");
+    line.option("--kernel", "KERNEL", kernel, "See hcpactl kernels");
+    line.option("--cache", "BYTES", cache,
+                "The most of the device's memory to use, such as 512MiB");
+    line.example("hcpactl multiply A.npy B.npy -o C.npy");
+  }
+
+  void run() const {
+    required(b, a.empty() ? "A" : "B");
+    check_npy_output(required(c, "-o"));
+    const int64_t cache_bytes = cache.empty() ? 0 : parse_cache_bytes(cache);
+    const Factors factors = read_factors(a, b);
+    const auto on =
+        open_device(device.spec_for(kernel, factors.shape.flops() > least_flops_for_a_gpu));
+    const Kernel& chosen = choose_kernel(kernel, on->info(), factors.shape);
+    check_fits_memory(factors.shape.bytes(), "this product");
+    const Matrix product(factors.shape.m, factors.shape.n);
+    Results results = with_progress([&](const Progress& progress) {
+      return measure_product(*on, chosen, {factors.a.view(), factors.b.view(), product.view()},
+                             cache_bytes, progress);
+    });
+    results.merge({.notes = factors.notes});
+    if (results.first_failure().empty()) write_npy(c, product, factors.product_axes);
+    output.conclude(results, measurement_tables(results));
+  }
+
+  Output output;
+  DeviceFlags device;
+  std::string a;
+  std::string b;
+  std::string c;
+  std::string kernel = "auto";
+  std::string cache;
+};
+
+}  // namespace
+
+void add_multiply(CommandLine& program) {
+  add_command<Multiply>(program, "multiply", "Computes and verifies one product on this machine");
+}
+
+}  // namespace hcpa

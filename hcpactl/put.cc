@@ -1,0 +1,36 @@
+#include "analysis/job_tables.h"
+#include "common/matrix/npy.h"
+#include "hcpactl/cluster_flags.h"
+#include "hcpactl/commands.h"
+#include "hcpactl/output.h"
+
+namespace hcpa {
+namespace {
+
+struct Put {
+  explicit Put(CommandLine& line) : output(line), coordinator(line) {
+    line.option("FILE", "FILE", path, "A .npy file");
+    line.example("hcpactl put A.npy");
+  }
+
+  void run() const {
+    Results results;
+    const Matrix matrix = read_matrix(required(path, "FILE"), results.notes);
+    results.matrices = {with_progress([&](const Progress& progress) {
+      return coordinator.connect().put(matrix, false, progress);
+    })};
+    output.print(results, {matrix_list(results)});
+  }
+
+  Output output;
+  CoordinatorFlags coordinator;
+  std::string path;
+};
+
+}  // namespace
+
+void add_put(CommandLine& program) {
+  add_command<Put>(program, "put", "Stores a matrix at the coordinator, for jobs to name by id");
+}
+
+}  // namespace hcpa

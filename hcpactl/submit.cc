@@ -1,0 +1,153 @@
+#include <filesystem>
+#include <regex>
+
+#include "analysis/job_tables.h"
+#include "analysis/trace.h"
+#include "common/matrix/npy.h"
+#include "common/option_list.h"
+#include "common/output_file.h"
+#include "common/units.h"
+#include "hcpactl/cluster_flags.h"
+#include "hcpactl/commands.h"
+#include "hcpactl/output.h"
+#include "scheduler/specs.h"
+#include "study/scaling.h"
+
+namespace hcpa {
+namespace {
+
+bool is_matrix_id(const std::string& word) {
+  return word.size() < 80 && !std::filesystem::exists(word) &&
+         std::regex_match(word, std::regex(R"(m-[0-9a-f]+|random-\d+-[ab]-\d+x\d+)"));
+}
+
+// The operands that are files, read before any cluster is asked.
+struct Files {
+  std::optional<Matrix> a;
+  std::optional<Matrix> b;
+  std::optional<std::vector<int64_t>> product_axes;
+  std::vector<std::string> notes;
+};
+
+Files read_files(const std::string& a, const std::string& b) {
+  if (!is_matrix_id(a) && !is_matrix_id(b)) {
+    const Factors factors = read_factors(a, b);
+    return {factors.a, factors.b, factors.product_axes, factors.notes};
+  }
+  Files files;
+  if (!is_matrix_id(a)) files.a = read_matrix(a, files.notes);
+  if (!is_matrix_id(b)) files.b = read_matrix(b, files.notes);
+  return files;
+}
+
+struct Submit {
+  explicit Submit(CommandLine& line) : output(line), cluster(line) {
+    line.option("A", "FILE", a, "The left factor: a .npy file, or an id from put");
+    line.option("B", "FILE", b, "The right factor");
+    line.option("--random", "SIZE", size, "Random factors, of size N or MxNxK");
+    line.option("--seed", "N", seed, "For --random");
+    line.option("-o,--output", "FILE", c, "Where the product goes");
+    line.option("--schedule", "S", schedule, "steal, static-equal or static-weighted");
+    line.flag("--detach", detach, "Print the job's id and return at once");
+    line.option("--repeat", "N", repeat, "Run it this many times, one after another");
+    line.option("--trace", "FILE", trace, "Write a timeline that Perfetto opens");
+    line.option("--slow", "WORKER", slow,
+                "Hold a worker back in mid-job, as NAME:after=SECONDS:to=SHARE");
+    line.example("hcpactl submit --random 4096 --local cpu:gflops=24,cpu:gflops=8");
+  }
+
+  void read_slowdown(v1::Slowdown& slowdown) const {
+    OptionList options(slow);
+    slowdown.set_worker(options.head());
+    slowdown.set_after_seconds(parse_number(options.take("after").value_or("0"), "after"));
+    slowdown.set_to_share(parse_number(options.take("to").value_or("0.25"), "to"));
+    options.refuse_the_rest();
+  }
+
+  v1::JobRequest read_request() const {
+    v1::JobRequest request;
+    if (size.empty()) {
+      required(b, a.empty() ? "A and B, or --random SIZE," : "B");
+    } else if (a.empty()) {
+      request = random_job(parse_shape(size), parse_integer(seed, "--seed", 0, INT64_MAX));
+    } else {
+      throw InputError("give A and B or --random, not both");
+    }
+    cluster.describe(request);
+    request.set_schedule(name_of(parse_schedule(schedule)));
+    request.set_keep_result(!request.in_place() && (detach || !c.empty()));
+    request.set_trace(!trace.empty());
+    if (!slow.empty()) read_slowdown(*request.mutable_slowdown());
+
+    if (request.generated() && size.empty())
+      throw InputError("--operands generated needs --random");
+    if (request.in_place() && !c.empty())
+      throw InputError("--no-fetch leaves C on the workers, so it cannot go with -o");
+    if (detach && cluster.is_local())
+      throw InputError("a --local cluster ends with the command, so it cannot go with --detach");
+    if (detach && !(c + trace).empty())
+      throw InputError("--detach cannot go with -o or --trace; get C later with hcpactl fetch");
+    if (!c.empty()) check_npy_output(c);
+    if (!trace.empty()) check_writable(trace);
+    return request;
+  }
+
+  Results run_jobs(Client& client, v1::JobRequest request, const Files& files, int64_t count,
+                   const Progress& progress) const {
+    if (size.empty()) {
+      request.set_a(files.a ? client.put(*files.a, true, progress).id : a);
+      request.set_b(files.b ? client.put(*files.b, true, progress).id : b);
+    }
+    Results results{.notes = files.notes};
+    const bool keep = request.keep_result();
+    for (int64_t index = 0; index < count; ++index) {
+      request.set_keep_result(keep && (detach || index + 1 == count));
+      const v1::JobStatus status =
+          detach ? client.submit(request) : client.run(request, progress.nth_of(index, count));
+      results.merge(results_of(status));
+      if (!detach && status.state() != "done") return results;
+    }
+    if (!c.empty()) {
+      const Matrix product = client.fetch(results.jobs.back().id, progress);
+      write_npy(c, product,
+                files.product_axes.value_or(std::vector{product.rows(), product.columns()}));
+      client.release(results.jobs.back().id);
+    }
+    return results;
+  }
+
+  void run() const {
+    const v1::JobRequest request = read_request();
+    const int64_t count = parse_integer(repeat, "--repeat", 1, 1'000'000);
+    const Files files = size.empty() ? read_files(a, b) : Files();
+    const Results results = with_progress([&](const Progress& progress) {
+      return run_jobs(cluster.open().client(), request, files, count, progress);
+    });
+    if (!trace.empty() && results.first_failure().empty())
+      write_whole_file(trace, chrome_trace(results.jobs));
+    std::vector<Table> tables = job_details({.jobs = {results.jobs.back()}});
+    if (count > 1) tables.insert(tables.begin(), job_list(results));
+    output.conclude(results, tables);
+  }
+
+  Output output;
+  ClusterFlags cluster;
+  std::string a;
+  std::string b;
+  std::string c;
+  std::string size;
+  std::string seed = "1";
+  std::string schedule = "steal";
+  std::string repeat = "1";
+  std::string trace;
+  std::string slow;
+  bool detach = false;
+};
+
+}  // namespace
+
+void add_submit(CommandLine& program) {
+  add_command<Submit>(program, "submit", "Computes and verifies one product on a cluster");
+}
+
+}  // namespace hcpa

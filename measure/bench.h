@@ -1,0 +1,24 @@
+#pragma once
+
+#include "common/progress.h"
+#include "common/results/results.h"
+#include "kernels/device.h"
+#include "kernels/kernel.h"
+
+namespace hcpa {
+
+struct Effort {
+  double seconds_per_kernel = 1;  // Rounds go on until about this is spent,
+  int least_rounds = 5;           // but there are at least this many.
+  // If set, a kernel that would need longer for one product is timed on a band of its rows.
+  std::optional<double> longest_run_seconds;
+  bool with_transfers = true;  // On a GPU, also time our tuned kernels from host to host.
+};
+
+// Times kernels on the generator's operands. Each is first run and verified, which also warms it
+// up; then they take turns, round after round, so that drift hits all alike. Where peers are among
+// them, each other kernel gets the median of its round-by-round ratios to the fastest peer.
+Results bench(Device& device, const std::vector<const Kernel*>& kernels, const Shape& shape,
+              const Effort& effort, const Progress& progress = {});
+
+}  // namespace hcpa

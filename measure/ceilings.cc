@@ -1,0 +1,43 @@
+#include "measure/ceilings.h"
+
+#include <fmt/format.h>
+
+#include "common/clock.h"
+#include "measure/machine.h"
+
+namespace hcpa {
+namespace {
+
+// Long against the clock and the cost of starting threads; short enough to fit between the
+// disturbances of a shared machine.
+constexpr double sample_seconds = 0.004;
+constexpr int least_samples = 3;
+constexpr double usual_probes = 8;
+
+double best_rate(const Probe& probe, double seconds) {
+  int64_t repeats = 1;
+  while (probe.run(repeats) < sample_seconds) repeats *= 2;
+  double best = 0;
+  const auto start = Clock::now();
+  for (int sample = 0; sample < least_samples || seconds_since(start) < seconds; ++sample) {
+    best = std::max(best, probe.work * repeats / probe.run(repeats));
+  }
+  return best;
+}
+
+}  // namespace
+
+Results measure_ceilings(Device& device, double seconds_each, const Progress& progress) {
+  Results results = describe_device(device.info());
+  device.for_each_probe([&](const Probe& probe) {
+    progress.report(std::min(1.0, results.ceilings.size() / usual_probes),
+                    fmt::format("ceiling {} on {}", probe.name, device.info().name));
+    results.ceilings.push_back({.place = place_of(device.info()),
+                                .name = probe.name,
+                                .value = best_rate(probe, seconds_each),
+                                .emulated = device.info().emulated});
+  });
+  return results;
+}
+
+}  // namespace hcpa

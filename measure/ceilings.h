@@ -1,0 +1,13 @@
+#pragma once
+
+#include "common/progress.h"
+#include "common/results/results.h"
+#include "kernels/device.h"
+
+namespace hcpa {
+
+// Runs each of the device's probes for about `seconds_each`. A ceiling is the best sample, since
+// a disturbance can only slow a probe down.
+Results measure_ceilings(Device& device, double seconds_each, const Progress& progress = {});
+
+}  // namespace hcpa

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "common/depth.h"
+#include "common/progress.h"
+#include "common/results/results.h"
+#include "kernels/device.h"
+
+namespace hcpa {
+
+// The ceilings of one device, and every rung that runs on it over a few sizes, the last of them
+// past its last cache. A CPU is measured on one thread and then on all that `device` has.
+Results climb_ladder(Device& device, Depth depth, const Progress& progress = {});
+
+// The sizes for a device. None is a power of two, whose strides would alias in the caches and show
+// that instead of their capacity.
+std::vector<int64_t> ladder_sizes(const DeviceInfo& device, Depth depth);
+
+}  // namespace hcpa

@@ -1,0 +1,87 @@
+#include "measure/machine.h"
+
+#include <sys/utsname.h>
+
+#include "common/version.h"
+#include "kernels/device.h"
+
+namespace hcpa {
+namespace {
+
+utsname this_system() {
+  utsname system{};
+  uname(&system);
+  return system;
+}
+
+}  // namespace
+
+Place place_of(const DeviceInfo& device) {
+  Place place{this_system().nodename, device.name};
+  if (!device.is_gpu()) place.threads = device.threads;
+  return place;
+}
+
+Results describe_device(const DeviceInfo& device) {
+  DeviceRecord record{.name = device.name,
+                      .model = device.model,
+                      .memory_bytes = device.memory_bytes,
+                      .emulated = device.emulated};
+  for (const CacheLevel& cache : device.caches) record.cache_bytes[cache.name] = cache.bytes;
+  const utsname system = this_system();
+  Machine machine{
+      .name = system.nodename,
+      .software = {{"hcpa", version()}, {"compiler", __VERSION__}, {"linux", system.release}}};
+  if (device.is_gpu()) {
+    record.sms = device.sms;
+    machine.software["cuda"] = list_gpus().cuda_version;
+  } else {
+    record.cores = device.cores;
+  }
+  machine.devices = {record};
+  return {.machines = {machine}};
+}
+
+KernelRecord describe_kernel(const Kernel& kernel, const std::string& obstacle) {
+  return {.name = kernel.name,
+          .op = kernel.op,
+          .device = kernel.kind() == DeviceKind::gpu ? "gpu" : "cpu",
+          .summary = kernel.summary,
+          .peer = kernel.role == Role::peer,
+          .available = obstacle.empty(),
+          .reason = obstacle};
+}
+
+Results describe_kernels() {
+  const DeviceInfo cpu = open_device({.threads = 1})->info();
+  const GpuInventory gpus = list_gpus();
+  Results results = describe_device(cpu);
+  for (const DeviceInfo& card : gpus.cards) results.merge(describe_device(card));
+  for (const Kernel& kernel : all_kernels()) {
+    std::string obstacle =
+        kernel.kind() == DeviceKind::cpu ? kernel.obstacle_on(cpu) : gpus.why_none;
+    for (const DeviceInfo& card : gpus.cards) {
+      if (kernel.kind() == DeviceKind::gpu && (obstacle = kernel.obstacle_on(card)).empty()) break;
+    }
+    results.kernels.push_back(describe_kernel(kernel, obstacle));
+  }
+  return results;
+}
+
+Measurement describe_run(const Kernel& kernel, const DeviceInfo& device, const Shape& shape) {
+  Measurement run{.place = place_of(device),
+                  .op = kernel.op,
+                  .kernel = kernel.name,
+                  .shape = shape,
+                  .flops = shape.flops(),
+                  .compute_ceiling = kernel.compute_ceiling,
+                  .emulated = device.emulated};
+  if (!device.is_gpu() && !kernel.threaded()) run.place.threads = 1;
+  if (shape.flops() > 0) {
+    run.bytes = kernel.traffic(shape, device);
+    run.bytes_source = "modelled";
+  }
+  return run;
+}
+
+}  // namespace hcpa

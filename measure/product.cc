@@ -1,0 +1,30 @@
+#include "measure/product.h"
+
+#include "common/matrix/verifier.h"
+#include "kernels/pipeline/host_product.h"
+#include "measure/machine.h"
+
+namespace hcpa {
+
+Results measure_product(Device& device, const Kernel& kernel, const Gemm& host, int64_t cache_bytes,
+                        const Progress& progress) {
+  const auto seconds = multiply_from_host(device, kernel, host, cache_bytes, progress.part(0, 0.9));
+  progress.report(0.9, "verifying");
+  const Verdict verdict = Verifier(host.a, host.b, Tolerance::any_data).check(host.c);
+
+  Measurement record = describe_run(kernel, device.info(), host.shape());
+  record.verified = verdict.passed();
+  if (!verdict.passed()) {
+    record.error = verdict.describe();
+  } else if (seconds.kernel > 0) {
+    record.seconds = seconds.kernel;
+    record.samples = {seconds.kernel};
+    if (device.info().is_gpu()) record.seconds_with_transfers = seconds.with_transfers;
+  }
+  Results results = describe_device(device.info());
+  results.measurements = {record};
+  if (verdict.unchecked > 0) results.notes = {verdict.describe_unchecked()};
+  return results;
+}
+
+}  // namespace hcpa

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "common/progress.h"
+#include "common/results/results.h"
+#include "kernels/device.h"
+#include "kernels/kernel.h"
+
+namespace hcpa {
+
+// Computes, times and verifies one product of a user's matrices, all in host memory.
+Results measure_product(Device& device, const Kernel& kernel, const Gemm& host, int64_t cache_bytes,
+                        const Progress& progress = {});
+
+}  // namespace hcpa

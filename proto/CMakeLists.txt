@@ -1,0 +1,20 @@
+# The generated headers are included as "proto/hcpa/v1/client.pb.h".
+set(out ${PROJECT_BINARY_DIR}/generated/proto)
+file(MAKE_DIRECTORY ${out})
+set(protos hcpa/v1/client.proto hcpa/v1/worker.proto hcpa/v1/coordinator.proto)
+set(generated client.pb worker.pb coordinator.pb coordinator.grpc.pb)
+list(TRANSFORM generated PREPEND ${out}/hcpa/v1/)
+list(TRANSFORM generated APPEND .cc OUTPUT_VARIABLE sources)
+list(TRANSFORM generated APPEND .h OUTPUT_VARIABLE headers)
+
+add_custom_command(
+  OUTPUT ${sources} ${headers}
+  COMMAND protobuf::protoc -I. --cpp_out=${out} ${protos}
+  COMMAND protobuf::protoc -I. --grpc_out=${out} --plugin=protoc-gen-grpc=${GRPC_CPP_PLUGIN}
+          hcpa/v1/coordinator.proto
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  DEPENDS ${protos})
+
+hcpa_library(proto SOURCES ${sources} ${headers} LINK protobuf::libprotobuf PkgConfig::grpc)
+target_include_directories(hcpa_proto SYSTEM PUBLIC ${out})
+target_compile_options(hcpa_proto PRIVATE -w -O1)

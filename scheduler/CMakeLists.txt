@@ -1,0 +1,4 @@
+hcpa_library(scheduler
+  SOURCES bound.cc grid.cc leasing.cc ledger.cc partition.cc plan.cc scheduler.cc simulator.cc specs.cc
+          state.cc stealing.cc
+  LINK hcpa_common)

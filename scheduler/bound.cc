@@ -1,0 +1,71 @@
+#include "scheduler/bound.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace hcpa {
+namespace {
+
+// The largest share that so many bytes each way allow.
+double share_within(const JobSpec& job, double bytes_in, double bytes_out) {
+  const Shape& shape = job.shape;
+  const double area = 1.0 * shape.m * shape.n;
+  const double narrow = std::min(shape.m, shape.n);
+  const double bands = bytes_in / (4.0 * shape.k);  // Rows of A and columns of B.
+  const double computable = bands <= 2 * narrow ? bands * bands / 4 : (bands - narrow) * narrow;
+  return std::min(job.shipped ? computable / area : unlimited,
+                  job.fetched ? bytes_out / shape.c_bytes() : unlimited);
+}
+
+// The most that each worker could do in `seconds`.
+Bound shares_within(double seconds, const JobSpec& job, const std::vector<Capacity>& workers,
+                    double shared_link) {
+  Bound bound{seconds};
+  std::vector<size_t> sharing;
+  for (const Capacity& worker : workers) {
+    if (worker.shares_link && shared_link != unlimited) sharing.push_back(bound.shares.size());
+    const double bytes = worker.link * seconds;
+    bound.shares.push_back(std::min({1.0, worker.flops_per_second * seconds / job.shape.flops(),
+                                     share_within(job, bytes + worker.held_bytes, bytes)}));
+  }
+  // A share's bytes grow with its square root, so a shared link is best spent on the largest.
+  std::stable_sort(sharing.begin(), sharing.end(),
+                   [&](size_t x, size_t y) { return bound.shares[x] > bound.shares[y]; });
+  double bytes_in = shared_link * seconds;
+  double bytes_out = bytes_in;
+  for (const size_t index : sharing) {
+    const double held = workers[index].held_bytes;
+    double& share = bound.shares[index];
+    share = std::min(share, share_within(job, bytes_in + held, bytes_out));
+    bytes_in = std::max(0.0, bytes_in - std::max(0.0, least_bytes_in(job.shape, share) - held));
+    bytes_out = std::max(0.0, bytes_out - share * job.shape.c_bytes());
+  }
+  return bound;
+}
+
+}  // namespace
+
+double least_bytes_in(const Shape& shape, double share) {
+  const double area = share * shape.m * shape.n;
+  const double side = std::min<double>(std::sqrt(area), std::min(shape.m, shape.n));
+  return area > 0 ? 4.0 * shape.k * (side + area / side) : 0;
+}
+
+Bound lower_bound(const JobSpec& job, const std::vector<Capacity>& workers, double shared_link) {
+  double too_short = 1e-18;
+  double enough = 1e18;
+  for (int step = 0; step < 48; ++step) {
+    const double seconds = std::sqrt(too_short * enough);
+    const auto shares = shares_within(seconds, job, workers, shared_link).shares;
+    (std::accumulate(shares.begin(), shares.end(), 0.0) >= 1 ? enough : too_short) = seconds;
+  }
+  Bound bound = shares_within(enough, job, workers, shared_link);
+  for (size_t index = 0; index < workers.size(); ++index) {
+    const double computable = workers[index].flops_per_second * enough / job.shape.flops();
+    bound.limited_by_link.push_back(bound.shares[index] < 0.99 * computable);
+  }
+  return bound;
+}
+
+}  // namespace hcpa

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "scheduler/specs.h"
+
+namespace hcpa {
+
+struct Capacity {
+  double flops_per_second = 0;
+  double link = unlimited;
+  bool shares_link = false;
+  double held_bytes = 0;  // Of the operands, from an earlier job.
+};
+
+struct Bound {
+  double seconds = 0;
+  std::vector<double> shares;         // Of C, for each worker.
+  std::vector<bool> limited_by_link;  // A faster link would give that worker more.
+};
+
+// The fewest bytes of A and B from which a share of C can be computed: those of a square of it.
+double least_bytes_in(const Shape& shape, double share);
+
+// The least, over all shares, of the longest of: each worker's compute time, each link's time in
+// each direction, and the time on the coordinator's own link.
+Bound lower_bound(const JobSpec& job, const std::vector<Capacity>& workers, double shared_link);
+
+}  // namespace hcpa

@@ -1,0 +1,120 @@
+#include "scheduler/grid.h"
+
+#include <cmath>
+
+#include "common/tile_times.h"
+
+namespace hcpa {
+namespace {
+
+constexpr double longest_tile_seconds = 0.25;  // What a small job may have to wait behind.
+constexpr double shortest_step_seconds =
+    0.002;  // Below this, the messages cost more than the work.
+constexpr double tiles_per_worker = 24;
+// Results trail the last band by about one band's time, so a band may take this share of the job.
+constexpr double band_share = 1.0 / 32;
+constexpr double negligible_share = 0.02;
+constexpr double most_cells = 1 << 20;
+
+// Sizes are multiples of the kernels' own tiles where they are large enough.
+int64_t step_for(double size) { return size >= 1024 ? 256 : size >= 256 ? 32 : 16; }
+
+int64_t cut(int64_t total, double most) {
+  return std::min(total, even_part(total, std::min<double>(most, max_dimension), step_for(most)));
+}
+
+struct Limits {
+  double area = unlimited;
+  double edge = unlimited;
+};
+
+Grid make_grid(const JobSpec& job, Limits limits, const WorkerSpec& lead, CacheBudget cache) {
+  const Shape& shape = job.shape;
+  const double area = std::min<double>(std::max(limits.area, shape.c_bytes() / 4 / most_cells),
+                                       cache.largest_tile() / 4);
+  const double edge =
+      std::min<double>(std::max(limits.edge, std::sqrt(shape.c_bytes() / 4 / most_cells)),
+                       cache.largest_block() / 4 / 16);
+  Grid grid{shape};
+  grid.rows = cut(shape.m, std::min(edge, std::max(std::sqrt(area), area / shape.n)));
+  grid.columns = cut(shape.n, std::min({edge, area / grid.rows, area / 16}));
+  // Shallow slabs let the first product start early; generated blocks keep nobody waiting.
+  const double wanted = std::max<double>(lead.efficient_edge, shape.k / (job.shipped ? 8 : 2));
+  const double room = cache.largest_block() / 4 / std::max(grid.rows, grid.columns);
+  grid.depth = cut(shape.k, std::min(wanted, room));
+  return grid;
+}
+
+}  // namespace
+
+std::vector<Rect> Grid::cells() const {
+  std::vector<Rect> all;
+  for (int64_t i = 0; i < shape.m; i += rows) {
+    for (int64_t j = 0; j < shape.n; j += columns) all.push_back(cell_of({i, j}));
+  }
+  return all;
+}
+
+bool Grid::fits(int64_t cache_bytes) const {
+  const CacheBudget cache{cache_bytes};
+  return 4 * rows * columns <= cache.largest_tile() &&
+         4 * depth * std::max(rows, columns) <= cache.largest_block();
+}
+
+std::vector<Grid> candidate_grids(const JobSpec& job, const std::vector<WorkerSpec>& workers,
+                                  const Bound& bound, double shared_link) {
+  const Shape& shape = job.shape;
+  const auto largest = std::max_element(bound.shares.begin(), bound.shares.end());
+  const WorkerSpec& lead = workers[largest - bound.shares.begin()];
+  CacheBudget cache{lead.cache_bytes};
+  Limits by_link;
+  double takers = 0;
+  for (size_t index = 0; index < workers.size(); ++index) {
+    const WorkerSpec& worker = workers[index];
+    const double share = bound.shares[index];
+    if (job.schedule != Schedule::static_equal && share < negligible_share * *largest) continue;
+    ++takers;
+    cache.bytes = std::min(cache.bytes, worker.cache_bytes);
+    const double link = std::min(worker.link, worker.shares_link ? shared_link : unlimited);
+    // A worker with a small share may lose more of it: that costs the job little.
+    const double bytes = link * std::max(shortest_step_seconds,
+                                         bound.seconds * band_share / std::sqrt(share / *largest));
+    if (job.shipped) by_link.edge = std::min(by_link.edge, bytes / (4.0 * shape.k));
+    if (job.fetched) by_link.area = std::min(by_link.area, bytes / 4);
+  }
+
+  const double whole = shape.c_bytes() / 4;
+  const double area_per_second = lead.flops_per_second / (2.0 * shape.k);
+  const double efficient = std::min(std::pow(lead.efficient_edge, 2), whole / (4 * takers));
+  Limits by_kernel{.area = std::max({std::min(whole / (tiles_per_worker * takers),
+                                              longest_tile_seconds * area_per_second),
+                                     efficient, shortest_step_seconds * area_per_second, 256.0})};
+  if (job.shipped && shape.a_bytes() + shape.b_bytes() > cache.for_blocks()) {
+    // Several bands must fit the cache for any of them to be used twice.
+    by_kernel.edge =
+        std::max<double>(cache.for_blocks() / (6 * 4.0 * shape.k), lead.efficient_edge);
+  }
+
+  std::vector<Grid> grids;
+  for (const double slack : {unlimited, 2.0, 1.0, 0.5}) {
+    const Limits limits{std::min(by_kernel.area, slack * slack * by_link.area),
+                        std::min(by_kernel.edge, slack * by_link.edge)};
+    const Grid grid = make_grid(job, limits, lead, cache);
+    if (grids.empty() || grid != grids.back()) grids.push_back(grid);
+  }
+  return grids;
+}
+
+std::optional<std::pair<Rect, Rect>> halve(const Rect& tile, const WorkerSpec& worker) {
+  const int64_t side = std::max(tile.rows, tile.columns);
+  if (side < 32 || tile.count() < worker.efficient_edge * worker.efficient_edge / 16) return {};
+  const int64_t half = round_up(side / 2, step_for(side));
+  if (tile.rows == side) {
+    return {{{tile.row, tile.column, half, tile.columns},
+             {tile.row + half, tile.column, side - half, tile.columns}}};
+  }
+  return {{{tile.row, tile.column, tile.rows, half},
+           {tile.row, tile.column + half, tile.rows, side - half}}};
+}
+
+}  // namespace hcpa

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "common/matrix/view.h"
+#include "scheduler/bound.h"
+
+namespace hcpa {
+
+// How a job is cut: C into cells, and K into slabs. A cell needs one band of A's rows and one band
+// of B's columns. A tile is a cell or, near the end of a job, a part of one.
+struct Grid {
+  Shape shape;
+  int64_t rows = 0;
+  int64_t columns = 0;
+  int64_t depth = 0;
+
+  int64_t down() const { return ceil_div(shape.m, rows); }
+  int64_t across() const { return ceil_div(shape.n, columns); }
+  int64_t slabs() const { return ceil_div(shape.k, depth); }
+  double flops(const Rect& tile) const { return 2.0 * tile.count() * shape.k; }
+  Rect cell_of(const Rect& tile) const {
+    const int64_t top = tile.row / rows * rows;
+    const int64_t left = tile.column / columns * columns;
+    return {top, left, std::min(rows, shape.m - top), std::min(columns, shape.n - left)};
+  }
+  std::vector<Rect> cells() const;
+  bool fits(int64_t cache_bytes) const;
+  bool operator==(const Grid&) const = default;
+};
+
+// The grids worth trying: the best for the kernels, and finer ones where a link needs them.
+std::vector<Grid> candidate_grids(const JobSpec& job, const std::vector<WorkerSpec>& workers,
+                                  const Bound& bound, double shared_link);
+
+// Cuts the longer side near its middle. Nothing, if the halves would be too small for the worker.
+std::optional<std::pair<Rect, Rect>> halve(const Rect& tile, const WorkerSpec& worker);
+
+}  // namespace hcpa

@@ -1,0 +1,160 @@
+#include "scheduler/plan.h"
+
+#include <cmath>
+
+namespace hcpa {
+namespace {
+
+// A kernel loses about this much on a tile of its efficient edge, and more as the edge shrinks.
+constexpr double loss_at_efficient_edge = 0.02;
+constexpr double seconds_per_tile = 100e-6;
+
+class Planner {
+ public:
+  Planner(const JobSpec& job, const std::vector<WorkerSpec>& workers, double shared_link,
+          const Residue* residue)
+      : job_(job), workers_(workers), shared_link_(shared_link), residue_(residue) {
+    std::vector<Capacity> capacities;
+    capacities.reserve(workers.size());
+    for (const WorkerSpec& worker : workers) {
+      const Holdings* held = held_by(worker);
+      capacities.push_back(
+          {worker.flops_per_second, worker.link, worker.shares_link, held ? held->bytes() : 0});
+    }
+    bound_ = lower_bound(job, capacities, shared_link);
+  }
+
+  JobPlan plan() {
+    if (residue_ != nullptr) {
+      if (job_.schedule != Schedule::static_equal) try_last_regions();
+      try_grid(residue_->grid);
+    }
+    if (best_.seconds == unlimited) {
+      residue_ = nullptr;
+      for (const Grid& grid : candidate_grids(job_, workers_, bound_, shared_link_)) try_grid(grid);
+    }
+    return std::move(best_);
+  }
+
+ private:
+  const Holdings* held_by(const WorkerSpec& worker) const {
+    if (residue_ == nullptr) return nullptr;
+    const auto found = residue_->holdings.find(worker.name);
+    return found == residue_->holdings.end() ? nullptr : &found->second;
+  }
+
+  // Where each worker does again what it did last time, no block has to move.
+  void try_last_regions() {
+    std::vector<Region> regions;
+    int64_t cells = 0;
+    for (const WorkerSpec& worker : workers_) {
+      regions.push_back(held_by(worker) ? residue_->regions.at(worker.name) : Region());
+      cells += std::ssize(regions.back());
+    }
+    if (cells == residue_->grid.down() * residue_->grid.across()) consider(residue_->grid, regions);
+  }
+
+  void try_grid(const Grid& grid) {
+    const bool equal = job_.schedule == Schedule::static_equal;
+    std::vector<Claim> claims;
+    bool anyone = false;
+    for (size_t index = 0; index < workers_.size(); ++index) {
+      const WorkerSpec& worker = workers_[index];
+      const double share = !grid.fits(worker.cache_bytes) ? 0 : equal ? 1 : bound_.shares[index];
+      claims.push_back({share, 1 / std::min(worker.link, 1e11)});
+      anyone |= share > 0;
+    }
+    const int rounds = !anyone ? 0 : equal || grid.down() * grid.across() > 10'000 ? 1 : 8;
+    for (int round = 0; round < rounds; ++round) {
+      const std::vector<double> seconds = consider(grid, partition(grid, claims));
+      double mean = 0;
+      double total = 0;
+      for (size_t index = 0; index < claims.size(); ++index) {
+        mean += claims[index].share * seconds[index];
+        total += seconds[index] > 0 ? claims[index].share : 0;
+      }
+      for (size_t index = 0; index < claims.size(); ++index) {
+        if (seconds[index] > 0) claims[index].share *= std::pow(mean / total / seconds[index], 0.7);
+      }
+    }
+  }
+
+  // Keeps the plan if it is the best so far, and returns when each worker would finish.
+  std::vector<double> consider(const Grid& grid, std::vector<Region> regions) {
+    JobPlan plan{.grid = grid, .seconds = 0};
+    for (size_t index = 0; index < workers_.size(); ++index) {
+      const WorkerSpec& worker = workers_[index];
+      put_in_order(regions[index], grid, worker.cache_bytes);
+      const Holdings* held = held_by(worker);
+      plan.assignments.push_back({.region = std::move(regions[index]),
+                                  .holdings = held           ? *held
+                                              : job_.shipped ? Holdings(grid, worker.cache_bytes)
+                                                             : Holdings(),
+                                  .limited_by_link = bound_.limited_by_link[index]});
+    }
+    const double shared_seconds = divide_shared_link(plan);
+    std::vector<double> seconds;
+    for (size_t index = 0; index < workers_.size(); ++index) {
+      seconds.push_back(finish(grid, workers_[index], plan.assignments[index]));
+      plan.seconds = std::max(plan.seconds, seconds.back());
+    }
+    plan.fills_shared_link = shared_seconds > 0.7 * plan.seconds;
+    if (plan.seconds < 0.995 * best_.seconds) best_ = std::move(plan);
+    return seconds;
+  }
+
+  // Gives each worker a part of the coordinator's link in proportion to its bytes, and returns how
+  // long the link is busy.
+  double divide_shared_link(JobPlan& plan) const {
+    std::vector<std::pair<double, double>> bytes(workers_.size());
+    double total_in = 0;
+    double total_out = 0;
+    for (size_t index = 0; index < workers_.size() && shared_link_ != unlimited; ++index) {
+      if (!workers_[index].shares_link) continue;
+      Holdings holdings = plan.assignments[index].holdings;
+      for (const Rect& cell : plan.assignments[index].region) {
+        bytes[index].first += holdings.take(cell).bytes();
+        bytes[index].second += job_.fetched ? cell.bytes() : 0;
+      }
+      total_in += bytes[index].first;
+      total_out += bytes[index].second;
+    }
+    for (size_t index = 0; index < workers_.size(); ++index) {
+      if (!workers_[index].shares_link) continue;
+      const auto [in, out] = bytes[index];
+      plan.assignments[index].link_in = shared_link_ * (in > 0 ? in / total_in : 0.5);
+      plan.assignments[index].link_out = shared_link_ * (out > 0 ? out / total_out : 0.5);
+    }
+    return std::max(total_in, total_out) / shared_link_;
+  }
+
+  double finish(const Grid& grid, const WorkerSpec& worker, const Assignment& assignment) const {
+    const double area = 1.0 * grid.rows * grid.columns;
+    const double slowdown = 1 + loss_at_efficient_edge * worker.efficient_edge / std::sqrt(area);
+    const Rates rates{worker.flops_per_second / slowdown, std::min(worker.link, assignment.link_in),
+                      job_.fetched ? std::min(worker.link, assignment.link_out) : unlimited};
+    Holdings holdings = assignment.holdings;
+    Forecast forecast;
+    for (const Rect& cell : assignment.region) {
+      forecast.computed += seconds_per_tile;
+      forecast.add(grid, cell, holdings.take(cell).bytes(), rates);
+    }
+    return forecast.sent;
+  }
+
+  const JobSpec& job_;
+  const std::vector<WorkerSpec>& workers_;
+  double shared_link_;
+  const Residue* residue_;
+  Bound bound_;
+  JobPlan best_;
+};
+
+}  // namespace
+
+JobPlan plan_job(const JobSpec& job, const std::vector<WorkerSpec>& workers, double shared_link,
+                 const Residue* residue) {
+  return Planner(job, workers, shared_link, residue).plan();
+}
+
+}  // namespace hcpa

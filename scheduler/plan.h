@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+
+#include "scheduler/forecast.h"
+#include "scheduler/partition.h"
+
+namespace hcpa {
+
+// What an earlier job on the same operands left in the workers' caches, by worker name.
+struct Residue {
+  Grid grid;
+  std::map<std::string, Holdings> holdings;
+  std::map<std::string, Region> regions;  // The cells that each worker computed.
+};
+
+// What one worker starts a job with.
+struct Assignment {
+  Region region;
+  Holdings holdings;
+  // Its part of the coordinator's link.
+  double link_in = unlimited;
+  double link_out = unlimited;
+  bool limited_by_link = false;
+};
+
+struct JobPlan {
+  Grid grid;
+  std::vector<Assignment> assignments;
+  double seconds = unlimited;
+  bool fills_shared_link = false;
+};
+
+// Starts from the shares of the lower bound, then corrects them by a forecast of each worker's
+// pipeline on the real cells, for each candidate grid. `residue` may be null.
+JobPlan plan_job(const JobSpec& job, const std::vector<WorkerSpec>& workers, double shared_link,
+                 const Residue* residue);
+
+}  // namespace hcpa

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <map>
+#include <utility>
+#include <variant>
+
+#include "scheduler/state.h"
+
+namespace hcpa {
+
+struct Grant {
+  int64_t worker = 0;
+  int64_t lease = 0;
+  int64_t job = 0;
+  Rect tile;
+  Rect cell;
+  int64_t depth = 0;
+  bool stolen = false;
+  int64_t races = 0;         // The lease of a straggler on the same tile, if any,
+  int64_t races_worker = 0;  // and who holds it.
+};
+struct Revoke {
+  int64_t worker = 0;
+  int64_t lease = 0;
+};
+struct Commit {
+  int64_t worker = 0;
+  int64_t lease = 0;
+  int64_t job = 0;
+  Rect tile;
+};
+struct Started {
+  int64_t job = 0;
+  Grid grid;
+};
+struct Completed {
+  int64_t job = 0;
+  JobRecord record;
+};
+using Command = std::variant<Grant, Revoke, Commit, Started, Completed>;
+
+// Decides who computes which tile. It is a pure state machine: events and the time go in, and
+// commands come out. The coordinator and the simulator both drive it.
+//
+// The caller numbers workers and jobs, and gives a worker a new number each time it connects.
+// Events about a worker, job or lease that is gone are ignored.
+class Scheduler {
+ public:
+  // Call `tick` about this often while there is a job.
+  static constexpr double tick_seconds = 0.02;
+
+  void set_shared_link(double bytes_per_second) { shared_link_ = bytes_per_second; }
+
+  void join(int64_t worker, const WorkerSpec& spec, double now);
+  void leave(int64_t worker, double last_heard, double now);
+  void observe_link(int64_t worker, double bytes_per_second);
+  // A job starts once one of its workers is there.
+  void submit(int64_t job, const JobSpec& spec, double now);
+  JobRecord cancel(int64_t job, double now);
+  void computed(int64_t worker, int64_t lease, const TileTimes& times, double now);
+  void delivered(int64_t worker, int64_t lease, double now);
+  void tick(double now);
+
+  std::vector<Command> take_commands() { return std::exchange(commands_, {}); }
+  bool has_jobs() const { return !jobs_.empty(); }
+  // Whether the job has nobody left to run it.
+  bool is_stranded(int64_t job) const;
+
+ private:
+  using Job = scheduling::Job;
+  using Lease = scheduling::Lease;
+  using Seat = scheduling::Seat;
+  using Worker = scheduling::Worker;
+
+  void start(Job& job, double now);
+  Seat& add_seat(Job& job, Worker& worker, double now);
+  JobRecord close(Job& job, double now);
+  void remember(const Job& job);
+
+  void feed(Worker& worker, double now);
+  void feed_all(double now);
+  bool feed_from(Seat& seat, double now);
+  bool steal(Seat& thief, double now);
+  Lease& grant(Seat& seat, const Rect& tile, double now, bool stolen, int64_t races = 0);
+  Lease revoke(Worker& worker, int64_t lease, double now);
+
+  double shared_link_ = unlimited;
+  std::map<int64_t, Worker> workers_;
+  std::map<int64_t, Job> jobs_;
+  std::deque<std::pair<std::string, Residue>> residues_;  // The latest last.
+  int64_t last_lease_ = 0;
+  std::vector<Command> commands_;
+};
+
+}  // namespace hcpa

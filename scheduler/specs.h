@@ -1,0 +1,43 @@
+#pragma once
+
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "common/shape.h"
+
+namespace hcpa {
+
+// What the scheduler is told about workers and jobs. Links are in bytes per second, each way.
+
+inline constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+struct WorkerSpec {
+  std::string name;
+  double flops_per_second = 0;  // Its solo speed.
+  double link = unlimited;
+  // On the coordinator's host with no limit: `link` is then a guess at the speed of copying, which
+  // guides the plan and is no part of the lower bound.
+  bool local = false;
+  bool shares_link = false;  // Its traffic crosses the coordinator's own link.
+  int64_t cache_bytes = int64_t{1} << 40;
+  int64_t efficient_edge = 384;  // Smaller tiles slow its kernel.
+  bool emulated = false;
+};
+
+enum class Schedule { steal, static_equal, static_weighted };
+
+Schedule parse_schedule(const std::string& name);
+std::string name_of(Schedule schedule);
+
+struct JobSpec {
+  Shape shape;
+  Schedule schedule = Schedule::steal;
+  bool shipped = true;  // Or else generated on the workers.
+  bool fetched = true;  // Or else checked in place.
+  // Jobs with the same key have the same operands, which workers may still hold.
+  std::string operands_key;
+  std::vector<std::string> workers;  // Who may take part; empty for all.
+};
+
+}  // namespace hcpa

@@ -1,0 +1,64 @@
+#include "scheduler/state.h"
+
+#include <algorithm>
+
+namespace hcpa::scheduling {
+
+std::deque<Lease>::iterator Worker::find(int64_t lease) {
+  return std::find_if(leases.begin(), leases.end(),
+                      [&](const Lease& each) { return each.id == lease; });
+}
+
+const Lease* Worker::current() const {
+  const auto found =
+      std::find_if(leases.begin(), leases.end(), [](const Lease& each) { return !each.computed; });
+  return found == leases.end() ? nullptr : &*found;
+}
+
+Forecast Worker::forecast(double now) const {
+  const auto not_before_now = [&](double due) { return now + std::abs(due - now); };
+  const Lease* first = current();
+  Forecast forecast{now, first ? computing_since : now, now};
+  for (const Lease& lease : leases) {
+    const Rates rates = lease.seat->rates();
+    if (lease.computed) {
+      const double seconds = lease.tile.bytes() / rates.link_out;
+      forecast.sent = &lease == &leases.front() ? not_before_now(sending_since + seconds)
+                                                : forecast.sent + seconds;
+      continue;
+    }
+    const double sent_before = forecast.sent;
+    forecast.received = std::max(forecast.received, lease.ready_at);
+    forecast.add_received(lease.seat->job->grid, lease.tile, lease.ready_at, rates);
+    if (&lease == first) {
+      forecast.computed = not_before_now(forecast.computed);
+      forecast.sent =
+          std::max(sent_before, forecast.computed) + lease.tile.bytes() / rates.link_out;
+    }
+  }
+  return forecast;
+}
+
+Rates Seat::rates() const {
+  return {worker->flops_per_second, std::min(worker->link, assignment.link_in),
+          job->spec.fetched ? std::min(worker->link, assignment.link_out) : unlimited};
+}
+
+double Seat::seconds_for(const Rect& tile) const {
+  return job->grid.flops(tile) / worker->flops_per_second;
+}
+
+double Seat::forecast_finish(double now) {
+  if (worker == nullptr) return unlimited;
+  if (finish) return *finish;
+  Forecast forecast = worker->forecast(now);
+  if (!queue.empty()) {
+    Holdings holdings = assignment.holdings;
+    const Rates at = rates();
+    for (const Rect& tile : queue) forecast.add(job->grid, tile, holdings.take(tile).bytes(), at);
+  }
+  finish = forecast.sent;
+  return *finish;
+}
+
+}  // namespace hcpa::scheduling

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <deque>
+#include <list>
+#include <optional>
+
+#include "common/results/results.h"
+#include "scheduler/plan.h"
+
+namespace hcpa::scheduling {
+
+// The scheduler's own records. Times are seconds on its caller's clock.
+
+struct Job;
+struct Seat;
+
+// The right to deliver one tile. Its id is never used again, so it also serves as the epoch.
+struct Lease {
+  int64_t id = 0;
+  Seat* seat = nullptr;
+  Rect tile;
+  Holdings::Lack lacked;
+  double ready_at = 0;  // When its last block should arrive.
+  bool computed = false;
+  double compute_seconds = 0;
+  // Another worker's lease on the same tile.
+  Seat* twin_seat = nullptr;
+  int64_t twin_id = 0;
+};
+
+struct Worker {
+  int64_t id = 0;
+  WorkerSpec spec;
+  // As it is seen to work, which `spec` only predicts.
+  double flops_per_second = 0;
+  double link = unlimited;
+
+  std::deque<Lease> leases;  // In the order in which it works on them.
+  std::vector<Seat*> seats;
+  double computing_since = 0;
+  double sending_since = 0;
+
+  double accounted_until = 0;
+  bool reports_are_continuous = false;  // The next one starts where the last one ended.
+
+  std::deque<Lease>::iterator find(int64_t lease);
+  // The first lease that is not computed, or null.
+  const Lease* current() const;
+  // When it will be done with its leases. What is overdue is expected to take as long again.
+  Forecast forecast(double now) const;
+};
+
+// One worker's part in one job.
+struct Seat {
+  Job* job = nullptr;
+  Worker* worker = nullptr;  // Null while it is absent.
+  WorkerSpec spec;
+  std::deque<Rect> queue;  // It takes from the front, and thieves from the back.
+  Assignment assignment;
+  double held_bytes_at_start = 0;
+  double served_seconds = 0;     // The job that has had least of the worker goes next.
+  std::optional<double> finish;  // Kept until something changes.
+
+  WorkerShare share;
+  Losses seconds;  // Of this worker's own time, by cause.
+  double present_since = 0;
+  double absent_since = 0;
+
+  Rates rates() const;
+  double seconds_for(const Rect& tile) const;
+  // When it will be done with its leases and its queue.
+  double forecast_finish(double now);
+};
+
+struct Job {
+  int64_t id = 0;
+  JobSpec spec;
+  std::optional<double> started_at;
+  Grid grid;
+  double planned_seconds = 0;
+  bool fills_shared_link = false;
+  std::list<Seat> seats;
+  double summed_speed = 0;
+  double unleased_flops = 0;
+  int64_t uncommitted_elements = 0;
+};
+
+}  // namespace hcpa::scheduling

@@ -1,0 +1,65 @@
+#include "service/daemon.h"
+
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "service/log.h"
+#include "service/wire.h"
+
+namespace hcpa {
+namespace {
+
+sigset_t stop_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  return signals;
+}
+
+}  // namespace
+
+Daemon::Daemon(const std::string& program, const std::string& summary, int metrics_port)
+    : program_(program),
+      command_line_(program, summary),
+      metrics_(program),
+      default_metrics_{"127.0.0.1", metrics_port},
+      metrics_address_(default_metrics_.text()) {
+  // Every later thread inherits the mask, so only `wait_for_stop` sees these.
+  const sigset_t signals = stop_signals();
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+  prepare_for_grpc();
+  command_line_.option("--metrics", "ADDR", metrics_address_, "Where to serve /metrics, or off");
+  command_line_.flag("--insecure", insecure_,
+                     "Allow plain text on an address that is not loopback");
+}
+
+void Daemon::announce(std::map<std::string, std::string> addresses) {
+  if (metrics_address_ != "off") {
+    const Address address = parse_address(metrics_address_, default_metrics_.port);
+    try {
+      addresses["metrics"] = metrics_.serve(address).text();
+    } catch (const Error&) {
+      // A second worker on one host should start with no flags.
+      if (command_line_.given("--metrics") || address.text() != default_metrics_.text()) throw;
+      addresses["metrics"] = metrics_.serve({address.host, 0}).text();
+      log_warning("{} is taken, so metrics are on {}", address.text(), addresses["metrics"]);
+    }
+  }
+  addresses["program"] = program_;
+  fmt::print("{}\n", nlohmann::json(addresses).dump());
+  std::fflush(stdout);
+}
+
+void Daemon::wait_for_stop() {
+  const sigset_t signals = stop_signals();
+  int signal = 0;
+  sigwait(&signals, &signal);
+}
+
+void Daemon::request_stop() { kill(getpid(), SIGTERM); }
+
+}  // namespace hcpa

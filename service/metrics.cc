@@ -1,0 +1,58 @@
+#include "service/metrics.h"
+
+#include <prometheus/exposer.h>
+#include <prometheus/registry.h>
+
+#include "common/error.h"
+#include "common/version.h"
+
+namespace hcpa {
+
+Metrics::Metrics(const std::string& program) : registry_(std::make_shared<prometheus::Registry>()) {
+  gauge({"hcpa_build_info", "Always 1; the labels name the program and its version."},
+        {{"program", program}, {"version", version()}})
+      .Set(1);
+}
+
+Metrics::~Metrics() = default;
+
+Address Metrics::serve(const Address& address) {
+  try {
+    exposer_ = std::make_unique<prometheus::Exposer>(address.text(), 1);
+  } catch (const std::exception&) {
+    throw Error(
+        "cannot serve metrics on {}: the port is taken, or the address is not this host's; choose "
+        "another with --metrics",
+        address.text());
+  }
+  exposer_->RegisterCollectable(registry_);
+  return {address.host, exposer_->GetListeningPorts().at(0)};
+}
+
+prometheus::Counter& Metrics::counter(MetricName metric, const prometheus::Labels& labels) {
+  return prometheus::BuildCounter()
+      .Name(metric.name)
+      .Help(metric.help)
+      .Register(*registry_)
+      .Add(labels);
+}
+
+prometheus::Gauge& Metrics::gauge(MetricName metric, const prometheus::Labels& labels) {
+  return prometheus::BuildGauge()
+      .Name(metric.name)
+      .Help(metric.help)
+      .Register(*registry_)
+      .Add(labels);
+}
+
+prometheus::Histogram& Metrics::seconds(MetricName metric, const prometheus::Labels& labels) {
+  const prometheus::Histogram::BucketBoundaries buckets = {1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03,
+                                                           0.1,  0.3,  1,    3,    10,   60};
+  return prometheus::BuildHistogram()
+      .Name(metric.name)
+      .Help(metric.help)
+      .Register(*registry_)
+      .Add(labels, buckets);
+}
+
+}  // namespace hcpa

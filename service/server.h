@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "service/address.h"
+#include "service/api.h"
+
+namespace hcpa {
+
+using ControlStream = Stream<v1::WorkerMessage, v1::CoordinatorMessage>;
+using DataStream = Stream<v1::ResultChunk, v1::BlockChunk>;
+
+// Each runs on a thread of its own for as long as its stream lasts.
+struct WorkerHandlers {
+  std::function<void(ControlStream&, bool remote)> control;
+  std::function<void(DataStream&)> data;
+};
+
+// Serves coordinator.proto, with gRPC's health and reflection services, until it is destroyed.
+class Server {
+ public:
+  Server(const Address& listen, ClientApi& clients, WorkerHandlers workers);
+  ~Server();
+
+  // With the port that was picked, if 0 was asked for.
+  const Address& address() const { return address_; }
+
+ private:
+  struct Parts;
+  Address address_;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace hcpa

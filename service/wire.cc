@@ -1,0 +1,129 @@
+#include "service/wire.h"
+
+#include <grpc/support/log.h>
+#include <malloc.h>
+
+#include <cmath>
+#include <cstring>
+#include <random>
+
+#include "common/shape.h"
+#include "common/units.h"
+
+namespace hcpa {
+
+void prepare_for_grpc() {
+  // Each chunk's buffer would otherwise be mapped, faulted in and unmapped again, which halves
+  // the rate on loopback.
+  mallopt(M_MMAP_THRESHOLD, 32 * mib);
+  mallopt(M_TRIM_THRESHOLD, 256 * mib);
+  // Its errors reach the user as ours, in plainer words.
+  if (std::getenv("GRPC_VERBOSITY") == nullptr) gpr_set_log_function([](gpr_log_func_args*) {});
+}
+
+int64_t chunk_elements(double link) {
+  return static_cast<int64_t>(std::clamp<double>(0.01 * link, 16 * kib, mib)) / 4;
+}
+
+void to_wire(const Rect& rect, v1::Rect* message) {
+  message->set_row(rect.row);
+  message->set_column(rect.column);
+  message->set_rows(rect.rows);
+  message->set_columns(rect.columns);
+}
+
+Rect from_wire(const v1::Rect& message, const Rect& bounds) {
+  const Rect rect{message.row(), message.column(), message.rows(), message.columns()};
+  if (!bounds.contains(rect.row, rect.column) || rect.rows < 1 || rect.columns < 1 ||
+      rect.rows > bounds.row + bounds.rows - rect.row ||
+      rect.columns > bounds.column + bounds.columns - rect.column) {
+    throw InputError("a rectangle of {}x{} at ({}, {}) is out of bounds", rect.rows, rect.columns,
+                     rect.row, rect.column);
+  }
+  return rect;
+}
+
+void to_wire(const TileTimes& times, v1::TileReport* message) {
+  message->set_idle(times.idle);
+  message->set_blocks(times.blocks);
+  message->set_results(times.results);
+  message->set_copies(times.copies);
+  message->set_compute(times.compute);
+}
+
+TileTimes from_wire(const v1::TileReport& message) {
+  const auto seconds = [](double value) {
+    if (!(value >= 0 && value < 1e9)) throw InputError("{} is not a time", value);
+    return value;
+  };
+  return {seconds(message.idle()), seconds(message.blocks()), seconds(message.results()),
+          seconds(message.copies()), seconds(message.compute())};
+}
+
+View floats_for(std::string* bytes, int64_t rows, int64_t columns) {
+  bytes->resize(4 * rows * columns);
+  return {reinterpret_cast<float*>(bytes->data()), rows, columns, columns};
+}
+
+ConstView floats_in(const std::string& bytes, int64_t rows, int64_t columns) {
+  if (std::ssize(bytes) != 4 * rows * columns) {
+    throw InputError("a chunk of {} bytes does not hold {}x{} floats", bytes.size(), rows, columns);
+  }
+  return {reinterpret_cast<const float*>(bytes.data()), rows, columns, columns};
+}
+
+Source<v1::MatrixChunk> chunks_of(const Matrix& matrix) {
+  return [matrix, sent = int64_t{-1}](v1::MatrixChunk& chunk) mutable {
+    const int64_t total = matrix.rows() * matrix.columns();
+    if (sent == total) return false;
+    sent = std::max<int64_t>(sent, 0);
+    const int64_t count = std::min(total - sent, mib / 4);
+    chunk.set_rows(matrix.rows());
+    chunk.set_columns(matrix.columns());
+    std::copy_n(matrix.view().data + sent, count, floats_for(chunk.mutable_data(), 1, count).data);
+    sent += count;
+    return true;
+  };
+}
+
+void MatrixAssembler::add(const v1::MatrixChunk& chunk) {
+  if (filled_ < 0) {
+    if (std::min(chunk.rows(), chunk.columns()) < 0 ||
+        std::max(chunk.rows(), chunk.columns()) > max_dimension) {
+      throw InputError("a matrix cannot be {}x{}", chunk.rows(), chunk.columns());
+    }
+    matrix_ = allocate_(chunk.rows(), chunk.columns());
+    filled_ = 0;
+  }
+  const int64_t count =
+      std::min(std::ssize(chunk.data()) / 4, matrix_.view().whole().count() - filled_);
+  std::copy_n(floats_in(chunk.data(), 1, count).data, count, matrix_.view().data + filled_);
+  filled_ += count;
+}
+
+double MatrixAssembler::progress() const {
+  return filled_ > 0 ? 1.0 * filled_ / matrix_.view().whole().count() : 0;
+}
+
+Matrix MatrixAssembler::finish() const {
+  if (filled_ != matrix_.view().whole().count()) throw InputError("the matrix ended early");
+  return matrix_;
+}
+
+void check_worker_name(const std::string& name) {
+  const auto is_barred = [](unsigned char byte) {
+    return byte < ' ' || byte == 0x7f || byte == ',';
+  };
+  if (name.empty() || name.size() > 64 || std::any_of(name.begin(), name.end(), is_barred) ||
+      !google::protobuf::internal::IsStructurallyValidUTF8(name)) {
+    throw InputError(
+        "a worker's name must be 1 to 64 bytes of UTF-8, with no comma or control character");
+  }
+}
+
+uint64_t random_id() {
+  std::random_device source;
+  return std::uniform_int_distribution<uint64_t>()(source);
+}
+
+}  // namespace hcpa

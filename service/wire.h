@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+
+#include "common/matrix/matrix.h"
+#include "common/tile_times.h"
+#include "service/api.h"
+
+namespace hcpa {
+
+// Between the vocabulary of common/ and the messages. What comes from the wire is checked here.
+
+inline constexpr int protocol_version = 1;
+
+// Call once, before any thread starts: it keeps gRPC's log quiet and its buffers in the heap.
+void prepare_for_grpc();
+
+// The elements in one chunk: 1 MiB of them, or on a slow link about 10 ms worth.
+int64_t chunk_elements(double link);
+
+void to_wire(const Rect& rect, v1::Rect* message);
+// Throws an InputError unless the rectangle is not empty and lies within `bounds`.
+Rect from_wire(const v1::Rect& message, const Rect& bounds);
+
+void to_wire(const TileTimes& times, v1::TileReport* message);
+TileTimes from_wire(const v1::TileReport& message);
+
+// Makes `bytes` the size of rows × columns floats, and returns them.
+View floats_for(std::string* bytes, int64_t rows, int64_t columns);
+// Throws an InputError unless `bytes` are exactly rows × columns floats.
+ConstView floats_in(const std::string& bytes, int64_t rows, int64_t columns);
+
+// Cuts a matrix into chunks, of which there is at least one.
+Source<v1::MatrixChunk> chunks_of(const Matrix& matrix);
+
+// Puts a matrix together from its chunks.
+class MatrixAssembler {
+ public:
+  using Allocate = std::function<Matrix(int64_t rows, int64_t columns)>;
+  explicit MatrixAssembler(Allocate allocate) : allocate_(std::move(allocate)) {}
+
+  void add(const v1::MatrixChunk& chunk);
+  double progress() const;
+  // Throws an InputError if chunks are missing.
+  Matrix finish() const;
+
+ private:
+  Allocate allocate_;
+  Matrix matrix_;
+  int64_t filled_ = -1;  // Elements; negative before the first chunk.
+};
+
+// Throws an InputError unless `name` is 1 to 64 bytes of UTF-8 with no comma or control character.
+void check_worker_name(const std::string& name);
+
+// 64 bits that no other process will draw.
+uint64_t random_id();
+
+}  // namespace hcpa

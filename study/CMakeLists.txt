@@ -1,0 +1,3 @@
+hcpa_library(study
+  SOURCES cluster_study.cc machine_study.cc scaling.cc whole_study.cc
+  LINK hcpa_analysis hcpa_client hcpa_measure)

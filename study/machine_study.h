@@ -1,0 +1,15 @@
+#pragma once
+
+#include "common/depth.h"
+#include "common/progress.h"
+#include "common/results/results.h"
+
+namespace hcpa {
+
+// The ceilings of this machine's CPU, on one thread and on all, and of each GPU.
+Results measure_machine(const Progress& progress);
+
+// The same with every rung of the ladder.
+Results study_machine(Depth depth, const Progress& progress);
+
+}  // namespace hcpa

@@ -1,0 +1,71 @@
+#include "study/scaling.h"
+
+#include <fmt/format.h>
+
+#include "service/wire.h"
+
+namespace hcpa {
+
+std::vector<v1::WorkerInfo> chosen_workers(Client& client, const std::vector<std::string>& names) {
+  const v1::WorkerList list = client.workers();
+  if (list.workers().empty()) throw Error("no worker is connected; start cpu-worker or gpu-worker");
+  std::vector<v1::WorkerInfo> chosen;
+  std::vector<std::string> known;
+  for (const v1::WorkerInfo& worker : list.workers()) {
+    known.push_back(worker.name());
+    if (names.empty() || std::count(names.begin(), names.end(), worker.name()) > 0)
+      chosen.push_back(worker);
+  }
+  for (const std::string& name : names) {
+    if (std::count(known.begin(), known.end(), name) > 0) continue;
+    throw InputError("no worker '{}' is connected; choose from {}", name, fmt::join(known, ", "));
+  }
+  std::stable_sort(chosen.begin(), chosen.end(), [](const auto& x, const auto& y) {
+    return x.flops_per_second() > y.flops_per_second();
+  });
+  return chosen;
+}
+
+v1::JobRequest random_job(const Shape& shape, uint64_t seed) {
+  v1::JobRequest request;
+  v1::RandomOperands& random = *request.mutable_random();
+  random.set_m(shape.m);
+  random.set_n(shape.n);
+  random.set_k(shape.k);
+  random.set_seed(seed);
+  return request;
+}
+
+Results run_fresh(Client& client, v1::JobRequest request, const Progress& progress) {
+  request.mutable_random()->set_seed(random_id() >> 32);
+  const v1::JobStatus status = client.run(request, progress);
+  Results results = results_of(status);
+  if (const std::string failure = results.first_failure(); !failure.empty())
+    throw Error("{}", failure);
+  if (!request.generated()) {
+    client.remove(status.a());
+    client.remove(status.b());
+  }
+  return results;
+}
+
+Results run_scaling(Client& client, const v1::JobRequest& request, const Progress& progress) {
+  const auto workers = chosen_workers(client, {request.workers().begin(), request.workers().end()});
+  std::vector<v1::JobRequest> requests;
+  for (const v1::WorkerInfo& worker : workers) {
+    v1::JobRequest& alone = requests.emplace_back(request);
+    alone.clear_workers();
+    alone.add_workers(worker.name());
+    alone.set_trace(false);
+  }
+  for (const char* schedule : {"static-equal", "static-weighted", "steal"}) {
+    if (workers.size() > 1) requests.emplace_back(request).set_schedule(schedule);
+  }
+  Results results;
+  for (size_t index = 0; index < requests.size(); ++index) {
+    results.merge(run_fresh(client, requests[index], progress.nth_of(index, requests.size())));
+  }
+  return results;
+}
+
+}  // namespace hcpa

@@ -1,0 +1,92 @@
+#include <csignal>
+
+#include "tests/cluster/site.h"
+
+namespace hcpa {
+namespace {
+
+using testing::HasSubstr;
+using Faults = Site;
+
+TEST_F(Faults, AKilledWorkersTilesAreRedone) {
+  start_worker("stays", {"--limit-gflops=1"});
+  const Daemon& doomed = start_worker("dies", {"--limit-gflops=1"});
+  save_factors({1301, 1103, 1201});
+  ChildProcess client(at_site({"submit", a(), b(), "-o", c(), "--schedule=static-equal"}));
+  wait_for_a_tile_from("dies");
+  doomed.process.signal(SIGKILL);
+
+  const JobRecord done = finish(client).results().jobs.at(0);
+  EXPECT_TRUE(product_is_right());
+  EXPECT_GT(done.workers.at(0).lost + done.workers.at(1).lost, 0);
+  EXPECT_STREQ(largest_loss(*done.losses).name, "absent");
+}
+
+TEST_F(Faults, AFrozenWorkerIsDroppedAndComesBackByItself) {
+  start_worker("stays", {"--limit-gflops=1"});
+  const Daemon& frozen = start_worker("freezes", {"--limit-gflops=1"});
+  ChildProcess client(at_site({"submit", "--random=1100"}));
+  wait_for_a_tile_from("freezes");
+  frozen.process.signal(SIGSTOP);
+  EXPECT_TRUE(finish(client).results().jobs.at(0).verified);
+  ASSERT_TRUE(eventually([&] { return worker_count() == 1; }));
+  frozen.process.signal(SIGCONT);
+  ASSERT_TRUE(eventually([&] { return worker_count() == 2; }));
+  EXPECT_TRUE(job({"submit", "--random=100", "--workers=freezes"}).verified);
+}
+
+TEST_F(Faults, AWorkerThatJoinsInMidJobTakesPart) {
+  start_worker("first", {"--limit-gflops=0.1"});
+  ChildProcess client(at_site({"submit", "--random=1500"}));
+  wait_for_a_tile_from("first");
+  start_worker("second", {});
+  EXPECT_GT(finish(client).results().jobs.at(0).workers.at(1).stolen, 0);
+}
+
+TEST_F(Faults, WorkersFindARestartedCoordinator) {
+  start_worker("one", {});
+  start_coordinator({"--listen=" + address});
+  ASSERT_TRUE(eventually([&] { return worker_count() == 1; }));
+  EXPECT_TRUE(job({"submit", "--random=100"}).verified);
+}
+
+TEST_F(Faults, CtrlCCancelsTheJobAndLeavesNoOutput) {
+  start_worker("one", {"--limit-gflops=0.1"});
+  ChildProcess client(at_site({"submit", "--random=2000", "-o", c()}));
+  wait_for_a_tile_from("one");
+  client.signal(SIGINT);
+  EXPECT_EQ(finish(client).status, 1);
+  EXPECT_EQ(job({"jobs"}).state, "cancelled");
+  EXPECT_TRUE(folder.names().empty());
+}
+
+TEST_F(Faults, DaemonsEndCleanlyOnSigtermInMidJob) {
+  Daemon& worker = start_worker("one", {"--limit-gflops=0.1", "--limit-link=100Mbit"});
+  Daemon& other = start_worker("two", {"--limit-gflops=0.1"});
+  job({"submit", "--random=2000", "--detach"});
+  wait_for_a_tile_from("one");
+  for (Daemon* daemon : {&worker, &*coordinator, &other}) {
+    daemon->process.signal(SIGTERM);
+    EXPECT_EQ(daemon->process.wait(), 0) << daemon->process.errors();
+  }
+}
+
+TEST_F(Faults, ASecondCoordinatorOnThePortIsRefused) {
+  const Finished second =
+      run(command("hcpa-coordinator", {"--listen=" + address, "--metrics=off"}));
+  EXPECT_EQ(second.status, 1);
+  EXPECT_THAT(second.errors, HasSubstr("the port is taken"));
+}
+
+TEST_F(Faults, AnUnreachableCoordinatorIsNamedAndLeavesNoOutput) {
+  for (const int signal : {SIGSTOP, SIGKILL}) {
+    coordinator->process.signal(signal);
+    const Finished failed = ask({"submit", "--random=10", "-o", c()});
+    EXPECT_EQ(failed.status, 1);
+    EXPECT_THAT(failed.errors, HasSubstr("no coordinator answers at " + address));
+    EXPECT_TRUE(folder.names().empty());
+  }
+}
+
+}  // namespace
+}  // namespace hcpa

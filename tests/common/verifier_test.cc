@@ -1,0 +1,144 @@
+#include "common/matrix/verifier.h"
+
+#include <gtest/gtest.h>
+
+#include <bit>
+#include <cmath>
+
+#include "tests/support/reference.h"
+
+namespace hcpa {
+namespace {
+
+using Change = std::function<float(int64_t i, int64_t j, float value)>;
+
+Matrix changed(const Matrix& matrix, const Change& change) {
+  Matrix result(matrix.rows(), matrix.columns());
+  for (int64_t i = 0; i < matrix.rows(); ++i) {
+    for (int64_t j = 0; j < matrix.columns(); ++j) {
+      result.view()(i, j) = change(i, j, matrix.view()(i, j));
+    }
+  }
+  return result;
+}
+
+// The parameter is the size: one that is checked whole, and one that is screened first.
+class Verification : public testing::TestWithParam<int64_t> {
+ protected:
+  // Checking in place must agree with checking the whole, so every test covers both.
+  Verdict check(Tolerance tolerance) const {
+    const Verifier verifier(a, b, tolerance);
+    std::vector<Digest> digests;
+    for (int64_t i = 0; i < c.rows(); i += 48) {
+      for (int64_t j = 0; j < c.columns(); j += 32) {
+        const View tile = c.view().block({i, j, 48, 32});
+        const Rect place{i, j, tile.rows, tile.columns};
+        digests.push_back(make_digest(tile, place, verifier.recipe_for(place)));
+      }
+    }
+    Verdict verdict = verifier.check(c.view());
+    EXPECT_EQ(verifier.check(digests).passed(), verdict.passed());
+    return verdict;
+  }
+  void expect_rejected() const {
+    EXPECT_FALSE(check(Tolerance::generated).passed());
+    EXPECT_FALSE(check(Tolerance::any_data).passed());
+  }
+  Verdict check_correct_product(const Change& of_a, const Change& of_b) {
+    a = changed(a, of_a);
+    b = changed(b, of_b);
+    c = reference_product(a.view(), b.view());
+    return check(Tolerance::any_data);
+  }
+
+  int64_t n = GetParam();
+  Matrix a = generate(RandomMatrix::a(1), n + 3, n + 1);
+  Matrix b = generate(RandomMatrix::b(1), n + 1, n);
+  Matrix c = reference_product(a.view(), b.view());
+};
+
+TEST_P(Verification, AcceptsTheProduct) {
+  EXPECT_TRUE(check(Tolerance::generated).passed());
+  EXPECT_EQ(check(Tolerance::generated).unchecked, 0);
+}
+
+TEST_P(Verification, RejectsAndNamesOneZeroedElement) {
+  c.view()(n - 2, 17) = 0;
+  expect_rejected();
+  const Verdict verdict = check(Tolerance::generated);
+  ASSERT_EQ(verdict.wrong.size(), 1U);
+  EXPECT_EQ(verdict.wrong[0].row, n - 2);
+  EXPECT_EQ(verdict.wrong[0].column, 17);
+}
+
+TEST_P(Verification, RejectsOneNan) {
+  c.view()(5, n - 1) = NAN;
+  expect_rejected();
+}
+
+TEST_P(Verification, RejectsTwoSwappedTiles) {
+  for (int64_t i = 0; i < 16; ++i) {
+    std::swap_ranges(c.view().row(i), c.view().row(i) + 16, c.view().row(i) + 32);
+  }
+  expect_rejected();
+}
+
+TEST_P(Verification, RejectsADroppedSlabOfKInOneTile) {
+  const Matrix tile =
+      reference_product(a.view().block({0, 8, 16, n}), b.view().block({8, 0, n, 16}));
+  copy(tile.view(), c.view().block({0, 0, 16, 16}));
+  expect_rejected();
+}
+
+TEST_P(Verification, RejectsOperandsRoundedToTf32) {
+  const Change to_tf32 = [](int64_t, int64_t, float value) {
+    return std::bit_cast<float>((std::bit_cast<uint32_t>(value) + 0x1000) & ~0x1fffU);
+  };
+  c = reference_product(changed(a, to_tf32).view(), changed(b, to_tf32).view());
+  EXPECT_FALSE(check(Tolerance::generated).passed());
+}
+
+TEST_P(Verification, AcceptsConstantOperands) {
+  const Change constant = [](int64_t, int64_t, float) { return 0.1F; };
+  EXPECT_TRUE(check_correct_product(constant, constant).passed());
+}
+
+TEST_P(Verification, AcceptsAllPositiveOperands) {
+  const Change positive = [](int64_t, int64_t, float value) { return std::abs(value); };
+  EXPECT_TRUE(check_correct_product(positive, positive).passed());
+}
+
+TEST_P(Verification, AcceptsOperandsWhoseProductsUnderflow) {
+  const Change tiny = [](int64_t, int64_t, float value) { return value * 1e-22F; };
+  EXPECT_TRUE(check_correct_product(tiny, tiny).passed());
+}
+
+TEST_P(Verification, AcceptsBadlyScaledOperandsAndStillSeesASmallWrongElement) {
+  const Change scaled = [](int64_t i, int64_t j, float value) {
+    return std::ldexp(value, static_cast<int>(i * 7 % 41 + j * 11 % 41) - 40);
+  };
+  EXPECT_TRUE(check_correct_product(scaled, scaled).passed());
+  c.view()(0, 0) *= -1;
+  EXPECT_FALSE(check(Tolerance::any_data).passed());
+}
+
+TEST_P(Verification, MasksNonFiniteOperandsAndCountsWhatIsUnchecked) {
+  const Verdict verdict = check_correct_product(
+      [](int64_t i, int64_t j, float value) { return i == 2 && j == 3 ? NAN : value; },
+      [](int64_t i, int64_t j, float value) { return i == 4 && j == 5 ? INFINITY : value; });
+  EXPECT_TRUE(verdict.passed());
+  EXPECT_EQ(verdict.unchecked, c.rows() + c.columns() - 1);
+  c.view()(7, 7) = NAN;
+  EXPECT_FALSE(check(Tolerance::any_data).passed());
+}
+
+TEST_P(Verification, ReadsOperandsStraightFromTheGenerator) {
+  const Verifier verifier({RandomMatrix::a(1), n + 3, n + 1}, {RandomMatrix::b(1), n + 1, n},
+                          Tolerance::generated);
+  EXPECT_TRUE(verifier.check(c.view()).passed());
+}
+
+INSTANTIATE_TEST_SUITE_P(, Verification, testing::Values(64, 400));
+
+}  // namespace
+}  // namespace hcpa

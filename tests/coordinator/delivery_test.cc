@@ -1,0 +1,52 @@
+#include "coordinator/delivery.h"
+
+#include <gtest/gtest.h>
+
+#include "service/wire.h"
+
+namespace hcpa {
+namespace {
+
+class Deliveries : public testing::Test {
+ protected:
+  static v1::ResultChunk row_of(int64_t row, float value) {
+    v1::ResultChunk chunk;
+    to_wire({row, 0, 1, 8}, chunk.mutable_piece());
+    fill(floats_for(chunk.mutable_data(), 1, 8), value);
+    return chunk;
+  }
+  float row_in_c(int64_t row) const { return work->c.view()(row, 7); }
+
+  WorkPtr work = std::make_shared<Work>(
+      Work{std::make_shared<Job>(1, v1::JobRequest(), JobSpec{{4, 8, 1}}), {}, {}, Matrix(4, 8)});
+  Delivery first{work, {0, 0, 2, 8}, nullptr};
+};
+
+TEST_F(Deliveries, LateChunkOfARevokedLeaseIsDropped) {
+  EXPECT_FALSE(first.accept(row_of(0, 1)));
+  first.close();
+  EXPECT_FALSE(first.accept(row_of(1, 1)));
+  EXPECT_EQ(row_in_c(1), 0);
+}
+
+TEST_F(Deliveries, ARacerThatWinsReplacesTheWholeTile) {
+  Delivery racer(work, {0, 0, 2, 8}, &first);
+  first.accept(row_of(0, 1));
+  racer.accept(row_of(0, 2));
+  EXPECT_EQ(row_in_c(0), 1);
+  EXPECT_TRUE(racer.accept(row_of(1, 2)));
+  first.accept(row_of(1, 1));
+  EXPECT_EQ(row_in_c(0), 2);
+  EXPECT_EQ(row_in_c(1), 2);
+}
+
+TEST_F(Deliveries, AChunkOfTheWrongPlaceOrLengthIsRefused) {
+  EXPECT_THROW(first.accept(row_of(2, 1)), InputError);
+  v1::ResultChunk cut = row_of(0, 1);
+  cut.mutable_data()->pop_back();
+  EXPECT_THROW(first.accept(cut), InputError);
+  EXPECT_EQ(row_in_c(0) + row_in_c(2), 0);
+}
+
+}  // namespace
+}  // namespace hcpa

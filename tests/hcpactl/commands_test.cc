@@ -1,0 +1,131 @@
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "common/results/json.h"
+#include "common/units.h"
+#include "tests/support/programs.h"
+#include "tests/support/scratch_folder.h"
+
+namespace hcpa {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(Commands, EachHasHelpWithAnExampleAndTakesJson) {
+  for (const std::string name :
+       {"run", "machine", "kernels", "bench", "multiply", "submit", "workers", "scaling", "report",
+        "put", "jobs", "status", "fetch", "cancel", "rm"}) {
+    const Finished help = hcpactl({name, "--help"});
+    EXPECT_EQ(help.status, 0);
+    EXPECT_THAT(help.output,
+                testing::AllOf(HasSubstr("Example:\n  hcpactl " + name), HasSubstr("--json")));
+  }
+}
+
+TEST(Commands, BadUsageExitsWithTwoAndNamesTheCause) {
+  const std::pair<Words, std::string> cases[] = {
+      {{}, "name a command"},
+      {{"bench"}, "--size is missing"},
+      {{"bench", "--size=4x4"}, "4x4"},
+      {{"bench", "--size=8", "--kernel=fastest"}, "cpu-naive"},
+      {{"bench", "--size=900000"}, "smaller size"},
+      {{"bench", "--size=8", "--threads=0"}, "--threads"},
+      {{"multiply", "no-A.npy", "no-B.npy", "-o", "C.npy"}, "no-A.npy"},
+      {{"submit", "--random=8", "--local=tpu"}, "cpu or gpu"},
+      {{"submit", "--random=8", "--local=cpu:glops=3"}, "gflops"},
+      {{"submit", "--random=8", "--local=cpu:link=quick"}, "quick"},
+      {{"submit", "--random=8", "--local=cpu:kernel=cuda-tiled"}, "GPU kernel"},
+      {{"submit", "--random=8", "--local=cpu", "--schedule=fair"}, "static-weighted"},
+      {{"submit", "--random=8", "--local=cpu", "--no-fetch", "-o", "C.npy"}, "--no-fetch"},
+      {{"report", "nothing.json"}, "nothing.json"}};
+  for (const auto& [arguments, cause] : cases) {
+    const Finished refused = hcpactl(arguments);
+    EXPECT_EQ(refused.status, 2) << refused.errors;
+    EXPECT_THAT(refused.errors, HasSubstr(cause));
+    EXPECT_LE(split(refused.errors, "\n").size(), 3U) << refused.errors;
+    EXPECT_EQ(refused.output, "");
+  }
+}
+
+TEST(Commands, SettingsComeFromAFileAndFlagsOverrideThem) {
+  const ScratchFolder folder;
+  const std::string settings = folder.write(
+      "hcpactl.json",
+      "\xef\xbb\xbf{\r\n\"kernel\": \"cpu-naive\", \"size\": 9, \"out\": \"elsewhere\"}\r\n");
+  const Results results =
+      hcpactl({"bench", "--config", settings, "--size=7x5x3", "--json"}).results();
+  EXPECT_EQ(results.measurements.at(0).kernel, "cpu-naive");
+  EXPECT_EQ(results.measurements.at(0).shape, (Shape{7, 5, 3}));
+  EXPECT_THAT(hcpactl({"kernels", "--config", folder.write("bad.json", R"({"colour": 1})")}).errors,
+              HasSubstr("'colour'"));
+}
+
+TEST(Commands, MultiplyReadsWhatNumPySaves) {
+  const ScratchFolder folder;
+  for (const std::string factors :
+       {"a, b", "a.astype('>f8'), np.asfortranarray(b)", "a[0], b.astype(np.float16)",
+        "a > 4, b[:, 0].astype(np.int64)"}) {
+    numpy(folder.path(),
+          "a, b = (np.arange(n, dtype='f4').reshape(r, -1) % 9 for n, r in ((35, 5), (21, 7)))\n"
+          "for name, x in zip('AB', (" +
+              factors + ")): np.save(name, x)");
+    hcpactl({"multiply", folder.path("A.npy"), folder.path("B.npy"), "-o", folder.path("C.npy"),
+             "--json"})
+        .results();
+    const Finished compared =
+        numpy(folder.path(),
+              "assert np.array_equal(np.load('C.npy'), np.load('A.npy') @ np.load('B.npy'))");
+    EXPECT_EQ(compared.status, 0) << factors << compared.errors;
+  }
+}
+
+TEST(Commands, ScalingRunsEachWorkerAloneAndThenEachSchedule) {
+  const Results results =
+      hcpactl({"scaling", "--size=400", "--local=cpu:gflops=0.6,cpu:gflops=0.2", "--json"})
+          .results();
+  Words runs;
+  for (const JobRecord& job : results.jobs)
+    runs.push_back(job.workers.size() == 1 ? job.workers[0].name : job.schedule);
+  EXPECT_THAT(runs, ElementsAre("w0", "w1", "static-equal", "static-weighted", "steal"));
+  EXPECT_NEAR(results.jobs.at(2).workers.at(0).flops / results.jobs.at(2).shape.flops(), 0.5, 0.1);
+}
+
+TEST(Commands, ALocalClusterEndsEvenWhenHcpactlIsKilled) {
+  ChildProcess client(command("hcpactl", {"submit", "--random=3000", "--local=cpu:gflops=0.1"}));
+  const std::string pid = std::to_string(client.pid());
+  Words children;
+  ASSERT_TRUE(eventually([&] {
+    std::ifstream list("/proc/" + pid + "/task/" + pid + "/children");
+    children.assign(std::istream_iterator<std::string>(list), {});
+    return children.size() == 2;
+  }));
+  client.signal(SIGKILL);
+  for (const std::string& child : children) {
+    EXPECT_TRUE(eventually([&] { return !std::filesystem::exists("/proc/" + child + "/exe"); }));
+  }
+}
+
+TEST(Commands, RunWritesAReportThatItsResultsAloneRedraw) {
+  const ScratchFolder folder;
+  const Results results = hcpactl({"run", "--quick", "--out", folder.path(), "--json"}).results();
+  EXPECT_THAT(folder.names(), ElementsAre("report.html", "results.json", "roofline.svg"));
+  EXPECT_EQ(folder.read("results.json"), results_to_json(results));
+  for (const KernelRecord& kernel : results.kernels) {
+    if (kernel.available) {
+      EXPECT_THAT(folder.read("roofline.svg"), HasSubstr(">" + kernel.name + "<"));
+    }
+  }
+  for (const Measurement& run : results.measurements)
+    EXPECT_TRUE(run.verified && run.roof_share) << run.kernel;
+  EXPECT_GE(results.jobs.size(), 10U);
+
+  const ScratchFolder again;
+  EXPECT_EQ(hcpactl({"report", folder.path("results.json"), "--out", again.path()}).status, 0);
+  EXPECT_EQ(again.read("report.html"), folder.read("report.html"));
+}
+
+}  // namespace
+}  // namespace hcpa

@@ -1,0 +1,73 @@
+#include "measure/bench.h"
+
+#include <gmock/gmock.h>
+
+#include "common/units.h"
+#include "measure/ladder.h"
+
+namespace hcpa {
+namespace {
+
+class Bench : public testing::Test {
+ protected:
+  // The naive kernel under another name, with something done after it.
+  static Kernel naive_then(const std::string& name, const std::function<void(const Gemm&)>& after) {
+    Kernel kernel = kernel_named("cpu-naive");
+    kernel.name = name;
+    kernel.on_cpu = [naive = kernel.on_cpu, after](const Gemm& gemm, CpuContext& context) {
+      naive(gemm, context);
+      after(gemm);
+    };
+    return kernel;
+  }
+
+  std::unique_ptr<Device> cpu = open_device({.threads = 1});
+  Effort effort{.seconds_per_kernel = 1e-6, .least_rounds = 3};
+};
+
+TEST_F(Bench, AWrongKernelGetsNoTime) {
+  const Kernel wrong = naive_then("wrong", [](const Gemm& gemm) { gemm.c(3, 4) = 0; });
+  Kernel idle = wrong;
+  idle.on_cpu = [](const Gemm&, CpuContext&) {};
+  const Results results =
+      bench(*cpu, {&kernel_named("cpu-naive"), &idle, &wrong}, {20, 20, 20}, effort);
+  EXPECT_EQ(results.measurements.at(0).samples.size(), 3U);
+  EXPECT_FALSE(results.measurements.at(1).seconds);
+  EXPECT_FALSE(results.measurements.at(2).seconds);
+  EXPECT_THAT(results.measurements.at(2).error, testing::HasSubstr("C[3][4]"));
+}
+
+TEST_F(Bench, KernelsTakeTurnsAndAreRatedAgainstThePeer) {
+  std::string turns;
+  const auto note = [&](char letter) {
+    return [&turns, letter](const Gemm&) {
+      if (!turns.ends_with(letter)) turns += letter;
+    };
+  };
+  const Kernel ours = naive_then("ours", note('o'));
+  Kernel peer = naive_then("theirs", note('p'));
+  peer.role = Role::peer;
+  const Results results = bench(*cpu, {&ours, &peer}, {20, 20, 20}, effort);
+  EXPECT_EQ(turns, "opopop");
+  EXPECT_EQ(results.measurements.at(0).peer, "theirs");
+  EXPECT_TRUE(results.measurements.at(0).peer_ratio);
+}
+
+TEST_F(Bench, ASlowKernelIsTimedOnALabelledBand) {
+  effort.longest_run_seconds = 1e-4;
+  const Measurement run =
+      bench(*cpu, {&kernel_named("cpu-naive")}, {600, 600, 600}, effort).measurements.at(0);
+  EXPECT_EQ(run.full_m, 600);
+  EXPECT_LT(run.shape.m, 600);
+  EXPECT_EQ(run.flops, run.shape.flops());
+}
+
+TEST(Ladder, ItsLastSizeIsPastTheLastCache) {
+  for (const int64_t cache_bytes : {mib, 32 * mib, 300 * mib}) {
+    const int64_t n = ladder_sizes({.caches = {{"l3", cache_bytes}}}, Depth::quick).back();
+    EXPECT_GT(4 * n * n, cache_bytes);
+  }
+}
+
+}  // namespace
+}  // namespace hcpa

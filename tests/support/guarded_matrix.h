@@ -1,0 +1,20 @@
+#pragma once
+
+#include "common/matrix/matrix.h"
+
+namespace hcpa {
+
+// A matrix whose last element is followed by a page that faults. It starts as NaN, gaps included.
+class GuardedMatrix {
+ public:
+  GuardedMatrix(int64_t rows, int64_t columns, int64_t gap);
+
+  View view() const { return view_; }
+  bool gaps_are_untouched() const;
+
+ private:
+  std::shared_ptr<char> pages_;
+  View view_;
+};
+
+}  // namespace hcpa

@@ -1,0 +1,9 @@
+hcpa_library(worker
+  SOURCES block_inlet.cc control_outbox.cc result_outlet.cc results_metrics.cc run.cc session.cc
+          solo_speed.cc tile_work.cc
+  LINK hcpa_measure hcpa_service)
+
+foreach(kind cpu gpu)
+  add_executable(${kind}-worker ${kind}_main.cc)
+  target_link_libraries(${kind}-worker PRIVATE hcpa_worker)
+endforeach()

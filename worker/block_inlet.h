@@ -1,0 +1,55 @@
+#pragma once
+
+#include "kernels/pipeline/tile_pipeline.h"
+#include "worker/control_outbox.h"
+#include "worker/link_pacer.h"
+#include "worker/worker.h"
+
+namespace hcpa {
+
+// Asks for blocks, and puts their chunks into the device's memory as they come. Thread-safe.
+class BlockInlet {
+ public:
+  BlockInlet(const Worker& worker, TilePipeline& pipeline, ControlOutbox& outbox, double link);
+
+  // Waits while enough is on its way to keep the link busy. A request cannot be taken back, so
+  // asking further ahead would only waste the link on tiles that are then stolen.
+  void request(const BlockPtr& block, const v1::Lease& lease);
+  void accept(const v1::BlockChunk& chunk);
+  void close();
+
+  // Summed over the threads that call `accept`.
+  double copy_seconds() const { return copy_seconds_; }
+
+ private:
+  struct Pending {
+    BlockPtr block;
+    int64_t missing = 0;
+    Clock::time_point asked_at;
+    std::string traced_job;
+  };
+
+  void count_arrival(int64_t request, int64_t elements);
+
+  const Worker& worker_;
+  TilePipeline& pipeline_;
+  ControlOutbox& outbox_;
+  LinkPacer pacer_;
+  double window_bytes_;
+  prometheus::Counter& received_bytes_;
+  std::atomic<double> copy_seconds_ = 0;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::map<int64_t, Pending> pending_;
+  int64_t last_request_ = 0;
+  int64_t awaited_bytes_ = 0;
+  bool closed_ = false;
+  // The link's rate is timed only while something is awaited.
+  Clock::time_point timed_until_;
+  Clock::time_point last_block_at_;
+  double timed_seconds_ = 0;
+  double timed_bytes_ = 0;
+};
+
+}  // namespace hcpa

@@ -1,0 +1,122 @@
+#include "worker/run.h"
+
+#include <condition_variable>
+#include <thread>
+
+#include "common/tile_times.h"
+#include "common/units.h"
+#include "kernels/kernel.h"
+#include "measure/machine.h"
+#include "service/log.h"
+#include "service/wire.h"
+#include "worker/session.h"
+#include "worker/solo_speed.h"
+
+namespace hcpa {
+namespace {
+
+constexpr auto retry_interval = std::chrono::milliseconds(250);
+
+// All that can be refused without opening the device.
+Worker read_flags(const WorkerFlags& flags, Daemon& daemon) {
+  Worker worker{.name = flags.name,
+                .kernel = flags.kernel,
+                .cache_bytes = flags.cache.empty() ? 0 : parse_cache_bytes(flags.cache),
+                .flops_limit = flags.gflops.empty() ? 0 : parse_gflops(flags.gflops),
+                .link_limit = flags.link.empty() ? 0 : parse_link_rate(flags.link),
+                .instance = random_id(),
+                .coordinator = parse_address(flags.coordinator),
+                .metrics = &daemon.metrics()};
+  check_exposure(worker.coordinator, daemon.insecure());
+  if (!worker.name.empty()) check_worker_name(worker.name);
+  return worker;
+}
+
+void fit_to_device(Worker& worker, int64_t sharers) {
+  const DeviceInfo& info = worker.device->info();
+  const int64_t free_bytes = worker.device->free_bytes();
+  if (worker.cache_bytes > free_bytes) {
+    throw InputError("a cache of {} does not fit device {}, which has {} free",
+                     format_bytes(worker.cache_bytes), info.name, format_bytes(free_bytes));
+  }
+  // The rest is for the kernel's workspace, and for a display.
+  if (worker.cache_bytes == 0)
+    worker.cache_bytes =
+        info.is_gpu() ? free_bytes / 3 * 2 / sharers : std::min(2 * gib, free_bytes / 4);
+  if (worker.name.empty()) {
+    worker.name =
+        fmt::format("{:.48}-{}", place_of(info).machine, info.is_gpu() ? "gpu" + info.name : "cpu");
+  }
+}
+
+void serve(const Worker& worker, const std::stop_token& stop) {
+  auto& connected = worker.metrics->gauge({"hcpa_connected", "1 while the worker has a session."},
+                                          {{"worker", worker.name}});
+  std::string last_complaint;
+  while (!stop.stop_requested()) {
+    try {
+      run_session(worker, stop, [&] {
+        connected.Set(1);
+        last_complaint.clear();
+      });
+    } catch (const Unreachable& error) {
+      connected.Set(0);
+      if (std::exchange(last_complaint, error.what()) != error.what())
+        log_warning("{}; trying again", error.what());
+      std::this_thread::sleep_for(retry_interval);
+    }
+  }
+}
+
+}  // namespace
+
+void WorkerFlags::add_to(CommandLine& line) {
+  line.option("--coordinator", "ADDR", coordinator, "The coordinator to dial", "HCPA_COORDINATOR");
+  line.option("--name", "NAME", name,
+              "Its name in results and metrics (default the host's and the device's)");
+  line.option("--kernel", "KERNEL", kernel, "What to multiply with; see hcpactl kernels");
+  line.option("--cache", "BYTES", cache, "Its budget in the device's memory, such as 512MiB");
+  line.option("--limit-gflops", "N", gflops, "Hold it back, to emulate a slower card");
+  line.option("--limit-link", "RATE", link,
+              "Hold it back each way, to emulate a slower link such as 1Gbit");
+}
+
+int run_workers(Daemon& daemon, const std::vector<DeviceChoice>& choices) {
+  std::vector<Worker> workers;
+  std::vector<DeviceSpec> specs;
+  for (const DeviceChoice& choice : choices) {
+    workers.push_back(read_flags(choice.flags, daemon));
+    specs.push_back(choice.spec);
+  }
+  auto devices = open_devices(specs);
+  for (size_t index = 0; index < workers.size(); ++index) {
+    workers[index].device = std::move(devices[index]);
+    fit_to_device(workers[index],
+                  std::count_if(specs.begin(), specs.end(), [&](const DeviceSpec& other) {
+                    return other.card == specs[index].card;
+                  }));
+  }
+  for (Worker& worker : workers) worker.solo_speed = measure_solo_speed(worker);
+  daemon.announce({{"coordinator", workers.front().coordinator.text()}});
+
+  std::atomic<int> status = 0;
+  std::vector<std::jthread> threads;
+  threads.reserve(workers.size());
+  for (const Worker& worker : workers) {
+    threads.emplace_back([&](const std::stop_token& stop) {
+      try {
+        serve(worker, stop);
+      } catch (const std::exception& error) {
+        // A CUDA context may be beyond repair, so a new process is the only sure way on.
+        log_warning("worker {} stops: {}", worker.name, error.what());
+        status = 1;
+        Daemon::request_stop();
+      }
+    });
+  }
+  Daemon::wait_for_stop();
+  threads.clear();
+  return status;
+}
+
+}  // namespace hcpa

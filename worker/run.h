@@ -1,0 +1,28 @@
+#pragma once
+
+#include "service/daemon.h"
+#include "worker/worker.h"
+
+namespace hcpa {
+
+// The flags that both workers have.
+struct WorkerFlags {
+  std::string coordinator = default_coordinator;
+  std::string name;
+  std::string kernel = "auto";
+  std::string cache;
+  std::string gflops;
+  std::string link;
+
+  void add_to(CommandLine& line);
+};
+
+struct DeviceChoice {
+  DeviceSpec spec;
+  WorkerFlags flags;
+};
+
+// Serves the coordinator with each device, as a worker of its own, until the daemon is stopped.
+int run_workers(Daemon& daemon, const std::vector<DeviceChoice>& choices);
+
+}  // namespace hcpa

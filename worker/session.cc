@@ -1,0 +1,177 @@
+#include "worker/session.h"
+
+#include "common/on_exit.h"
+#include "common/results/json.h"
+#include "measure/ladder.h"
+#include "measure/machine.h"
+#include "service/connection.h"
+#include "service/log.h"
+#include "service/wire.h"
+#include "worker/results_metrics.h"
+#include "worker/tile_work.h"
+
+namespace hcpa {
+namespace {
+
+// One connection carries about this much, being bound by one core at each end.
+constexpr double bytes_per_second_per_connection = 500e6;
+
+v1::WorkerMessage hello_from(const Worker& worker) {
+  const DeviceInfo& device = worker.device->info();
+  v1::WorkerMessage message;
+  v1::Hello& hello = *message.mutable_hello();
+  hello.set_protocol(protocol_version);
+  hello.set_efficient_edge(device.efficient_edge());
+  hello.set_instance(worker.instance);
+  v1::WorkerInfo& info = *hello.mutable_info();
+  info.set_name(worker.name);
+  info.set_machine(place_of(device).machine);
+  info.set_device(device.name);
+  info.set_model(device.model);
+  info.set_kernel(worker.kernel);
+  info.set_flops_per_second(worker.solo_speed);
+  info.set_link(worker.link_limit);
+  info.set_cache_bytes(worker.cache_bytes);
+  info.set_emulated(device.emulated || worker.flops_limit > 0 || worker.link_limit > 0);
+  return message;
+}
+
+// The streams of one session, and their threads. When any of them fails, all end.
+class Session {
+ public:
+  explicit Session(const Worker& worker)
+      : worker_(worker),
+        connection_(connect_to(worker.coordinator)),
+        control_(connection_->open_control()) {}
+
+  void run(const std::stop_token& stop, const std::function<void()>& on_joined) {
+    {
+      const std::stop_callback on_stop(stop, [&] { control_->cancel(); });
+      const OnExit end([&] { wind_down(); });
+      outbox_.push(hello_from(worker_));
+      spawn([&] {
+        for (v1::WorkerMessage message; outbox_.pop(message) && control_->write(message);) {
+        }
+      });
+      try {
+        for (v1::CoordinatorMessage message; control_->read(message);) {
+          handle(message);
+          if (message.has_welcome()) on_joined();
+        }
+      } catch (...) {
+        fail(std::current_exception());
+      }
+    }
+    if (stop.stop_requested()) return;
+    if (failure_) std::rethrow_exception(failure_);
+    control_->finish();
+    throw Unreachable("the coordinator at {} ended the session", worker_.coordinator.text());
+  }
+
+ private:
+  void fail(const std::exception_ptr& failure) {
+    const std::scoped_lock lock(mutex_);
+    if (!failure_ && !ending_) failure_ = failure;
+    control_->cancel();
+  }
+
+  void spawn(const std::function<void()>& body) {
+    threads_.emplace_back([this, body] {
+      try {
+        body();
+      } catch (...) {
+        fail(std::current_exception());
+      }
+    });
+  }
+
+  void wind_down() {
+    std::unique_lock lock(mutex_);
+    ending_ = true;
+    lock.unlock();
+    outbox_.close();
+    for (const auto& stream : streams_) stream->cancel();
+    if (work_) work_->stop();
+    threads_.clear();
+  }
+
+  void handle(const v1::CoordinatorMessage& message) {
+    if (message.has_welcome() == work_.has_value() && !message.has_probe()) {
+      throw Error("the coordinator's messages came out of order");
+    }
+    if (message.has_welcome()) join(message.welcome());
+    if (message.has_lease()) work_->add(message.lease());
+    if (message.has_revoke()) work_->revoke(message.revoke());
+    if (message.has_measure())
+      spawn([this, depth = message.measure().depth()] { measure(static_cast<Depth>(depth)); });
+    if (message.probe().last()) {
+      v1::WorkerMessage answer;
+      answer.mutable_probed();
+      outbox_.push(answer);
+    }
+  }
+
+  void join(const v1::Welcome& welcome) {
+    const double most = worker_.device->info().is_gpu() ? 6 : 2;
+    // A tile that is checked in place loads no link, but it keeps several threads busy.
+    const double least = worker_.device->info().is_gpu() && worker_.link_limit > 0 ? 2 : 1;
+    const auto count =
+        static_cast<int>(std::clamp(welcome.link() / bytes_per_second_per_connection, least, most));
+    work_.emplace(worker_, outbox_, welcome.link(), count,
+                  [this](const std::exception_ptr& failure) { fail(failure); });
+    for (int index = 0; index < count; ++index) {
+      DataCall& stream = *streams_.emplace_back(
+          connections_.emplace_back(connect_to(worker_.coordinator))->open_data());
+      spawn([this, &stream] {
+        for (v1::BlockChunk chunk; stream.read(chunk);) work_->inlet().accept(chunk);
+        throw Unreachable("lost a data connection to the coordinator at {}",
+                          worker_.coordinator.text());
+      });
+      spawn([this, &stream, session = welcome.session()] {
+        v1::ResultChunk chunk;
+        chunk.set_session(session);
+        while (stream.write(chunk) && work_->outlet().next(chunk)) {
+        }
+      });
+    }
+    v1::WorkerMessage message;
+    message.mutable_ready();
+    outbox_.push(message);
+    log_info("joined {} as {}", worker_.coordinator.text(), welcome.name());
+  }
+
+  void measure(Depth depth) {
+    const Progress progress([this](double, std::string_view) {
+      const std::scoped_lock lock(mutex_);
+      if (ending_) throw Unreachable("the session ended");
+    });
+    const Results results = climb_ladder(*worker_.device, depth, progress);
+    export_results(results, worker_);
+    v1::WorkerMessage message;
+    message.mutable_measured()->set_json(results_to_json(results));
+    outbox_.push(message);
+  }
+
+  const Worker& worker_;
+  std::unique_ptr<Connection> connection_;
+  std::unique_ptr<ControlCall> control_;
+  std::vector<std::unique_ptr<Connection>> connections_;
+  std::vector<std::unique_ptr<DataCall>> streams_;
+  ControlOutbox outbox_;
+
+  std::mutex mutex_;
+  std::exception_ptr failure_;
+  bool ending_ = false;
+
+  std::optional<TileWork> work_;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace
+
+void run_session(const Worker& worker, const std::stop_token& stop,
+                 const std::function<void()>& on_joined) {
+  Session(worker).run(stop, on_joined);
+}
+
+}  // namespace hcpa

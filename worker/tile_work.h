@@ -1,0 +1,40 @@
+#pragma once
+
+#include "worker/block_inlet.h"
+#include "worker/result_outlet.h"
+
+namespace hcpa {
+
+// Turns leases into result chunks: blocks come through the inlet, the pipeline multiplies, and
+// tiles leave through the outlet, all at the same time.
+class TileWork {
+ public:
+  // `streams` threads feed the inlet, and as many drain the outlet.
+  TileWork(const Worker& worker, ControlOutbox& outbox, double link, int streams,
+           std::function<void(std::exception_ptr)> on_failure);
+
+  void add(const v1::Lease& lease);
+  void revoke(int64_t lease);
+  void stop();
+
+  BlockInlet& inlet() { return inlet_; }
+  ResultOutlet& outlet() { return outlet_; }
+
+ private:
+  void load(const BlockPtr& block, const v1::Lease& lease);
+  std::function<double(double)> pace_for(const v1::Lease& lease) const;
+  void report(const v1::Lease& lease, const Rect& tile, Matrix data, TileTimes times);
+  void blame_copies(TileTimes& times);
+
+  const Worker& worker_;
+  ControlOutbox& outbox_;
+  int streams_;
+  TilePipeline pipeline_;
+  BlockInlet inlet_;
+  ResultOutlet outlet_;
+  double uploading_seconds_ = 0;  // At the last report.
+  double downloading_seconds_ = 0;
+  int64_t cache_hits_ = 0;
+};
+
+}  // namespace hcpa

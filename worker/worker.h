@@ -1,0 +1,27 @@
+#pragma once
+
+#include "kernels/device.h"
+#include "service/address.h"
+#include "service/metrics.h"
+
+namespace hcpa {
+
+// One device as the cluster sees it. It outlasts its sessions.
+struct Worker {
+  std::unique_ptr<Device> device;
+  std::string name;
+  std::string kernel;
+  int64_t cache_bytes = 0;
+  double flops_limit = 0;  // Per second; 0 for none.
+  double link_limit = 0;   // Bytes per second each way; 0 for none.
+  double solo_speed = 0;
+  uint64_t instance = 0;
+  Address coordinator;
+  Metrics* metrics = nullptr;
+
+  prometheus::Counter& counter(MetricName metric) const {
+    return metrics->counter(metric, {{"worker", name}});
+  }
+};
+
+}  // namespace hcpa
