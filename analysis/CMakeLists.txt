@@ -4,7 +4,7 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/analysis/report/style_shee
      CONTENT "inline constexpr const char* style_sheet = R\"css(@css@)css\";\n")
 
 hcpa_library(analysis
-  SOURCES job_tables.cc ladder_tables.cc losses.cc names.cc roofs.cc trace.cc
+  SOURCES counter_tables.cc job_tables.cc ladder_tables.cc losses.cc names.cc roofs.cc trace.cc
           report/element.cc report/label_placer.cc report/log_chart.cc report/report.cc
           report/rooflines.cc report/timeline.cc
   LINK hcpa_scheduler pugixml::pugixml)

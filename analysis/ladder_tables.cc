@@ -21,14 +21,13 @@ std::string roof_cell(const Measurement& run) {
                      *run.roof_share > roof_noise ? ", above the roof" : "");
 }
 
-std::string peer_cell(const Measurement& run) {
-  return run.peer_ratio
-             ? fmt::format("{}× {}",
-                           *run.peer_ratio < 0.1 ? format_number(*run.peer_ratio)
-                                                 : fmt::format("{:.2f}", *run.peer_ratio),
-                           run.peer)
-             : "";
+std::string ratio_cell(const std::optional<double>& ratio, const std::string& peer) {
+  if (!ratio) return "";
+  return fmt::format("{}× {}", *ratio < 0.1 ? format_number(*ratio) : fmt::format("{:.2f}", *ratio),
+                     peer);
 }
+
+std::string peer_cell(const Measurement& run) { return ratio_cell(run.peer_ratio, run.peer); }
 
 std::string seconds_cell(const std::optional<double>& seconds) {
   return seconds ? format_seconds(*seconds) : "";
@@ -59,8 +58,10 @@ std::vector<Table> measurement_tables(const Results& results) {
                  {"time", true},
                  {"spread", true},
                  {"speed", true},
+                 {"against peer", true},
                  {"with transfers", true},
                  {"against peer", true},
+                 {"error", true},
                  {"bound"},
                  {"nearest roof"}}};
     bool bands = false;
@@ -69,11 +70,14 @@ std::vector<Table> measurement_tables(const Results& results) {
       bands |= run.full_m.has_value();
       if (!run.error.empty())
         table.remarks.push_back(fmt::format("{} failed verification: {}.", run.kernel, run.error));
-      table.rows.push_back(
-          {run.kernel, size_title(run), run.error.empty() ? seconds_cell(run.seconds) : "wrong",
-           run.spread ? format_percent(*run.spread) : "",
-           run.seconds ? format_flops_per_second(run.flops_per_second()) : "",
-           seconds_cell(run.seconds_with_transfers), peer_cell(run), run.bound, roof_cell(run)});
+      table.rows.push_back({run.kernel, size_title(run),
+                            run.error.empty() ? seconds_cell(run.seconds) : "wrong",
+                            run.spread ? format_percent(*run.spread) : "",
+                            run.seconds ? format_flops_per_second(run.flops_per_second()) : "",
+                            peer_cell(run), seconds_cell(run.seconds_with_transfers),
+                            ratio_cell(run.peer_ratio_with_transfers, run.peer_with_transfers),
+                            run.relative_error ? fmt::format("{:.1e}", *run.relative_error) : "",
+                            run.bound, roof_cell(run)});
     }
     if (bands) table.remarks.emplace_back(band_remark);
     if (!table.rows.empty()) tables.push_back(table);

@@ -49,6 +49,8 @@ std::string ceiling_title(const std::string& name) {
   static const std::map<std::string, std::string> titles = {{"fp32", "FP32"},
                                                             {"fp32-scalar", "scalar FP32"},
                                                             {"fp32-portable", "128-bit FP32"},
+                                                            {"fp32-tensor", "tensor ÷ 3"},
+                                                            {"tensor", "FP16 tensor"},
                                                             {"l1", "L1"},
                                                             {"l2", "L2"},
                                                             {"l3", "L3"},

@@ -21,6 +21,12 @@ struct Bench {
                 "See hcpactl kernels; a peer among them gives each other one a ratio");
     line.option("--size", "LIST", sizes, "Each N or MxNxK, where A is MxK");
     line.option("--rounds", "N", rounds, "The fewest samples of each kernel");
+    line.option("--seconds", "S", seconds,
+                "Go on sampling until each kernel has had about this long");
+    line.option("--values", "KIND", values,
+                "Measure the error against FP64, on uniform, positive or spread operands");
+    line.flag("--no-transfers", no_transfers,
+              "On a GPU, do not also time the product from host to host");
     line.example("hcpactl bench --kernel cpu-avx2-blocked,blas --size 512,2048 --threads 1");
   }
 
@@ -39,18 +45,16 @@ struct Bench {
 
   Results measure(Device& on, const std::vector<std::string>& names,
                   const std::vector<Shape>& shapes, const Progress& progress) const {
-    const Effort effort{.least_rounds =
-                            static_cast<int>(parse_integer(rounds, "--rounds", 1, 100))};
+    Effort effort{.seconds_per_kernel = parse_number(seconds, "--seconds"),
+                  .least_rounds = static_cast<int>(parse_integer(rounds, "--rounds", 1, 100)),
+                  .transfers = no_transfers ? Transfers::none : Transfers::all};
+    if (!values.empty()) effort.values = parse_values(values);
     Results results;
     bool one_thread_too = false;
     for (size_t index = 0; index < shapes.size(); ++index) {
-      std::vector<const Kernel*> chosen;
-      for (const std::string& name : names) {
-        const Kernel* kernel = &choose_kernel(name, on.info(), shapes[index]);
-        if (std::find(chosen.begin(), chosen.end(), kernel) == chosen.end())
-          chosen.push_back(kernel);
+      const auto chosen = choose_kernels(names, on.info(), shapes[index]);
+      for (const Kernel* kernel : chosen)
         one_thread_too |= on.info().threads > 1 && !kernel->threaded();
-      }
       results.merge(
           bench(on, chosen, shapes[index], effort, progress.nth_of(index, shapes.size())));
     }
@@ -92,6 +96,9 @@ struct Bench {
   std::string kernels = "auto";
   std::string sizes;
   std::string rounds = "5";
+  std::string seconds = "1";
+  std::string values;
+  bool no_transfers = false;
 };
 
 }  // namespace

@@ -10,8 +10,10 @@ void add_cancel(CommandLine& program);
 void add_fetch(CommandLine& program);
 void add_jobs(CommandLine& program);
 void add_kernels(CommandLine& program);
+void add_launch(CommandLine& program);
 void add_machine(CommandLine& program);
 void add_multiply(CommandLine& program);
+void add_profile(CommandLine& program);
 void add_put(CommandLine& program);
 void add_report(CommandLine& program);
 void add_rm(CommandLine& program);
@@ -19,6 +21,7 @@ void add_run(CommandLine& program);
 void add_scaling(CommandLine& program);
 void add_status(CommandLine& program);
 void add_submit(CommandLine& program);
+void add_tune(CommandLine& program);
 void add_workers(CommandLine& program);
 
 // Adds a command whose flags and action are a class: `Command(line)` declares, and `run()` acts.

@@ -28,7 +28,7 @@ struct Run {
     prepare_report_folder(folder);
     Results results = with_progress([&](const Progress& progress) {
       return site ? study_site(*site, depth, split_list(workers), progress)
-                  : study_here(depth, progress);
+                  : study_here(depth, folder, progress);
     });
     place_under_roofs(results);
     write_results(results, folder);

@@ -1,5 +1,5 @@
 hcpa_library(kernels
-  SOURCES device_spec.cc devices.cc table.cc traffic.cc
+  SOURCES choice.cc device_spec.cc devices.cc table.cc traffic.cc tuning.cc
           cpu/blocked.cc cpu/context.cc cpu/cpu_device.cc cpu/isa_portable.cc cpu/naive.cc
           cpu/probe.cc cpu/reordered.cc cpu/thread_pool.cc cpu/topology.cc
           pipeline/block_cache.cc pipeline/host_product.cc pipeline/tile_pipeline.cc
@@ -27,7 +27,8 @@ if(HCPA_HAS_CUDA)
   target_sources(hcpa_kernels PRIVATE
     cuda/cards.cc cuda/context.cc cuda/copy_lane.cc cuda/gpu_device.cc cuda/runtime.cc cuda/slices.cc
     cuda/naive.cu cuda/coalesced.cu cuda/tiled.cu cuda/register.cu cuda/pipelined.cu
-    cuda/generate.cu cuda/probe.cu vendor/cublas.cc)
+    cuda/tensor.cu cuda/code_version.cu cuda/generate.cu cuda/occupancy.cc cuda/probe.cu
+    cuda/tensor_probe.cu vendor/cublas.cc)
   target_include_directories(hcpa_kernels SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 else()
   target_sources(hcpa_kernels PRIVATE cuda/no_cuda.cc)

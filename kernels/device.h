@@ -7,6 +7,7 @@
 
 #include "common/matrix/generator.h"
 #include "common/matrix/matrix.h"
+#include "common/results/counters.h"
 #include "kernels/device_spec.h"
 #include "kernels/kernel.h"
 
@@ -43,6 +44,11 @@ class Device {
 
   // Hands over one probe at a time, so that only one probe's buffers are alive.
   virtual void for_each_probe(const std::function<void(const Probe&)>& visit) = 0;
+
+  // What a GPU's occupancy API says of one of our kernels that has already run this product.
+  virtual std::optional<Counters> occupancy(const Kernel& /*kernel*/, const Gemm& /*gemm*/) {
+    return {};
+  }
 };
 
 struct GpuInventory {

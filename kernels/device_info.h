@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,10 @@ struct CacheLevel {
   int64_t instances = 1;  // How many of them the device's threads or SMs reach.
 };
 
+// Measured on this card: each tile shape's share of the FP32 peak by its name, and under "tensor"
+// the speed of cuda-tensor as a multiple of its estimate.
+using Tuning = std::map<std::string, double>;
+
 struct DeviceInfo {
   DeviceKind kind = DeviceKind::cpu;
   std::string name;  // "cpu", "0" or "0:sms=56".
@@ -26,6 +31,9 @@ struct DeviceInfo {
   int64_t memory_bytes = 0;
   std::vector<CacheLevel> caches;  // From the nearest outwards.
   bool emulated = false;           // A slice stands in for a smaller card.
+  // Its sm_90a code was loaded, and not code compiled from the PTX for sm_75.
+  bool runs_hopper_code = false;
+  Tuning tuning;
 
   bool is_gpu() const { return kind == DeviceKind::gpu; }
   // The side of a square of C that gives every core or SM enough work to run near its best.

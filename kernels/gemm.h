@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <string>
+
 #include "common/matrix/view.h"
 #include "common/shape.h"
 
@@ -14,6 +17,12 @@ struct Gemm {
   bool accumulate = false;
 
   constexpr Shape shape() const { return {c.rows, c.columns, a.columns}; }
+};
+
+// A library's own way to multiply matrices that are in host memory on a GPU.
+struct HostProduct {
+  std::string name;
+  std::function<void(const Gemm&)> run;
 };
 
 }  // namespace hcpa

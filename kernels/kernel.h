@@ -33,6 +33,7 @@ struct Kernel {
   std::string summary;                   // What this rung changes.
   // For a peer: its version and configuration.
   std::function<std::string()> version;
+  std::function<std::vector<HostProduct>(const DeviceInfo&, const Shape&)> from_host;
 
   DeviceKind kind() const { return on_gpu ? DeviceKind::gpu : DeviceKind::cpu; }
   bool threaded() const { return role != Role::rung; }
@@ -42,10 +43,16 @@ struct Kernel {
 // Every kernel, in the order of the ladder.
 const std::vector<Kernel>& all_kernels();
 
+// cuda-pipelined held to each of its tiles: "cuda-pipelined:64x128", and the same with ":split".
+const std::vector<Kernel>& tile_variants();
+
 // Throws an InputError that lists the valid names.
 const Kernel& kernel_named(const std::string& name);
 
 // Resolves `auto`, and throws an InputError if the kernel cannot run on the device.
 const Kernel& choose_kernel(const std::string& name, const DeviceInfo& device, const Shape& shape);
+// The same for each name, without repeats.
+std::vector<const Kernel*> choose_kernels(const std::vector<std::string>& names,
+                                          const DeviceInfo& device, const Shape& shape);
 
 }  // namespace hcpa

@@ -4,6 +4,7 @@
 #include "common/error.h"
 #include "kernels/cpu/isa.h"
 #include "kernels/cpu/rungs.h"
+#include "kernels/cuda/plan.h"
 #include "kernels/cuda/rungs.h"
 #include "kernels/kernel.h"
 #include "kernels/vendor/peers.h"
@@ -84,13 +85,20 @@ std::vector<Kernel> make_table() {
        .on_gpu = cuda_pipelined,
        .traffic = traffic_of_cuda_pipelined,
        .summary = "Warp tiles and double buffering, with the tile fitted to the card and product."},
+      {.name = "cuda-tensor",
+       .role = Role::tuned,
+       .on_gpu = cuda_tensor,
+       .traffic = traffic_of_cuda_tensor,
+       .compute_ceiling = "fp32-tensor",
+       .summary = "Three FP16 products of split operands on the tensor cores, as exact as FP32."},
       {.name = "cublas",
        .role = Role::peer,
        .on_gpu = cublas_gemm,
        .obstacle = [](const DeviceInfo&) { return cublas_obstacle(); },
        .traffic = traffic_of_cuda_pipelined,
        .summary = "cuBLAS in FP32 with TF32 off, the peer on the GPU.",
-       .version = cublas_version},
+       .version = cublas_version,
+       .from_host = cublas_from_host},
   };
 }
 
@@ -106,28 +114,25 @@ const std::vector<Kernel>& all_kernels() {
   return table;
 }
 
-const Kernel& kernel_named(const std::string& name) {
-  std::vector<std::string> names;
-  for (const Kernel& kernel : all_kernels()) {
-    if (kernel.name == name) return kernel;
-    names.push_back(kernel.name);
-  }
-  throw InputError("unknown kernel '{}'; choose auto, {}", name, fmt::join(names, ", "));
-}
-
-const Kernel& choose_kernel(const std::string& name, const DeviceInfo& device,
-                            const Shape& /*shape*/) {
-  if (name == "auto") {
-    // The table climbs the ladder, so the last tuned kernel that can run is the fastest.
-    for (auto kernel = all_kernels().rbegin(); kernel != all_kernels().rend(); ++kernel) {
-      if (kernel->role == Role::tuned && kernel->obstacle_on(device).empty()) return *kernel;
+const std::vector<Kernel>& tile_variants() {
+  static const std::vector<Kernel> variants = [] {
+    std::vector<Kernel> all;
+    for (int tile = 0; tile < std::ssize(tile_shapes); ++tile) {
+      for (const bool split : {false, true}) {
+        all.push_back(
+            {.name = "cuda-pipelined:" + tile_shapes[tile].name() + (split ? ":split" : ""),
+             .on_gpu = [=](const Gemm& gemm,
+                           GpuContext& gpu) { cuda_pipelined_with(gemm, gpu, tile, split); },
+             .traffic =
+                 [=](const Shape& shape, const DeviceInfo& gpu) {
+                   return traffic_of_cuda_tile(shape, gpu, tile);
+                 },
+             .summary = "cuda-pipelined, held to one tile shape."});
+      }
     }
-  }
-  const Kernel& kernel = kernel_named(name);
-  if (const std::string obstacle = kernel.obstacle_on(device); !obstacle.empty()) {
-    throw InputError("{} cannot run on device {}: {}", name, device.name, obstacle);
-  }
-  return kernel;
+    return all;
+  }();
+  return variants;
 }
 
 }  // namespace hcpa

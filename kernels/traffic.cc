@@ -4,6 +4,7 @@
 
 #include "kernels/cpu/blocked.h"
 #include "kernels/cuda/plan.h"
+#include "kernels/cuda/tensor/layout.h"
 
 namespace hcpa {
 namespace {
@@ -121,10 +122,22 @@ ByLevel traffic_of_cuda_register(const Shape& shape, const DeviceInfo& gpu) {
 }
 
 ByLevel traffic_of_cuda_pipelined(const Shape& shape, const DeviceInfo& gpu) {
-  const TileShape& tile = tile_shapes[plan_product(shape, gpu).tile];
+  return traffic_of_cuda_tile(shape, gpu, plan_product(shape, gpu).tile);
+}
+
+ByLevel traffic_of_cuda_tile(const Shape& shape, const DeviceInfo& gpu, int index) {
+  const TileShape& tile = tile_shapes[index];
   return through_shared_memory(shape, gpu,
                                {tile.rows, tile.columns, tile.blocks_per_sm, tile_group_rows},
                                tile.thread_rows, tile.thread_columns);
+}
+
+ByLevel traffic_of_cuda_tensor(const Shape& shape, const DeviceInfo& gpu) {
+  // The two halves of an element are as large as the element.
+  ByLevel bytes = through_l2(shape, gpu, {tensor::lines, tensor::lines, 1, tensor::group_rows});
+  // Before that, the operands are read twice and their halves written once.
+  for (auto& [level, count] : bytes) count += 3 * (shape.a_bytes() + shape.b_bytes());
+  return bytes;
 }
 
 std::string cache_holding(const Shape& shape, const DeviceInfo& device) {

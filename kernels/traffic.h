@@ -23,6 +23,8 @@ ByLevel traffic_of_cuda_coalesced(const Shape& shape, const DeviceInfo& gpu);
 ByLevel traffic_of_cuda_tiled(const Shape& shape, const DeviceInfo& gpu);
 ByLevel traffic_of_cuda_register(const Shape& shape, const DeviceInfo& gpu);
 ByLevel traffic_of_cuda_pipelined(const Shape& shape, const DeviceInfo& gpu);
+ByLevel traffic_of_cuda_tile(const Shape& shape, const DeviceInfo& gpu, int tile);
+ByLevel traffic_of_cuda_tensor(const Shape& shape, const DeviceInfo& gpu);
 
 // The nearest cache that holds all three matrices, or nothing.
 std::string cache_holding(const Shape& shape, const DeviceInfo& device);

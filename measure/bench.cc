@@ -1,21 +1,19 @@
 #include "measure/bench.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include <ctime>
 #include <thread>
 
 #include "common/clock.h"
-#include "common/error.h"
-#include "common/matrix/verifier.h"
 #include "common/statistics.h"
-#include "common/units.h"
-#include "kernels/pipeline/host_product.h"
 #include "measure/machine.h"
+#include "measure/transfers.h"
 
 namespace hcpa {
 namespace {
 
-constexpr uint64_t seed = 1;
 constexpr double shortest_sample_seconds = 0.002;
 constexpr int most_rounds = 101;
 
@@ -26,50 +24,18 @@ struct Entrant {
   Measurement record;
 };
 
-// A and C hold only as many rows as the widest band.
-class Operands {
- public:
-  Operands(Device& device, const Shape& shape) : device_(device), shape_(shape) {
-    reserve(1);
-    b_ = device.allocate(shape.k, shape.n);
-    device.generate(RandomMatrix::b(seed), 0, 0, b_.view());
-  }
-
-  Gemm band(int64_t rows) {
-    if (rows > a_.rows()) {
-      a_ = c_ = {};
-      reserve(rows);
-      a_ = device_.allocate(rows, shape_.k);
-      c_ = device_.allocate(rows, shape_.n);
-      device_.generate(RandomMatrix::a(seed), 0, 0, a_.view());
-    }
-    return {a_.view().band(0, rows), b_.view(), c_.view().band(0, rows)};
-  }
-
- private:
-  void reserve(int64_t rows) {
-    const double bytes = Shape{rows, shape_.n, shape_.k}.bytes();
-    if (bytes <= device_.info().memory_bytes) return;
-    throw InputError("size {} needs {}, and device {} has {}; choose a smaller size",
-                     format_shape(shape_), format_bytes(shape_.bytes()), device_.info().name,
-                     format_bytes(device_.info().memory_bytes));
-  }
-
-  Device& device_;
-  Shape shape_;
-  Matrix a_;
-  Matrix b_;
-  Matrix c_;
-};
-
 // Grows a band until it shows the kernel's rate, and returns the rows that fit in `seconds`.
 int64_t affordable_rows(Device& device, const Kernel& kernel, Operands& operands, int64_t m,
                         double seconds) {
   // A blocked kernel needs this many rows to repay reading B; a GPU, to fill its tiles.
   const int64_t step = kernel.threaded() || device.info().is_gpu() ? 384 : 1;
-  device.run(kernel, operands.band(0), 1);
+  // The first run on a GPU loads the kernel's code.
+  if (device.info().is_gpu()) device.run(kernel, operands.band(std::min(m, step)), 1);
   for (int64_t rows = step; rows < m; rows *= 4) {
-    const double taken = device.run(kernel, operands.band(rows), 1);
+    double taken = device.run(kernel, operands.band(rows), 1);
+    // A first run of this size may have paid for a larger workspace.
+    if (taken >= seconds / 8 && kernel.threaded())
+      taken = device.run(kernel, operands.band(rows), 1);
     if (taken < seconds / 8) continue;
     const auto fit = static_cast<int64_t>(rows * seconds / taken);
     return 1.5 * fit >= m ? m : std::max(step, fit / step * step);
@@ -108,8 +74,9 @@ double run(Device& device, const Entrant& entrant, const Gemm& gemm, int64_t rep
   return seconds;
 }
 
-void verify_and_warm_up(Device& device, Entrant& entrant, const Gemm& gemm,
-                        const Verifier& verifier) {
+void verify_and_warm_up(Device& device, Entrant& entrant, Operands& operands,
+                        const Verifier& verifier, const Effort& effort) {
+  const Gemm gemm = operands.band(entrant.rows);
   // Otherwise a kernel that wrote nothing would pass on the last one's result.
   device.generate(RandomMatrix{}, 0, 0, gemm.c);
   double seconds = run(device, entrant, gemm, 1);
@@ -118,7 +85,14 @@ void verify_and_warm_up(Device& device, Entrant& entrant, const Gemm& gemm,
     downloaded = Matrix(gemm.c.rows, gemm.c.columns);
     device.download(gemm.c, downloaded.view());
   }
-  const Verdict verdict = verifier.check(device.info().is_gpu() ? downloaded.view() : gemm.c);
+  const View c = device.info().is_gpu() ? downloaded.view() : gemm.c;
+  const Verdict verdict = verifier.check(c);
+  if (effort.values && verdict.passed()) {
+    entrant.record.values = name_of(*effort.values);
+    entrant.record.relative_error = operands.relative_error(c);
+  }
+  if (entrant.kernel->role != Role::peer)
+    entrant.record.counters = device.occupancy(*entrant.kernel, gemm);
   entrant.record.verified = verdict.passed();
   if (!verdict.passed()) entrant.record.error = verdict.describe();
   // The first run may have paid for loading code and starting threads.
@@ -129,7 +103,7 @@ void verify_and_warm_up(Device& device, Entrant& entrant, const Gemm& gemm,
 void run_rounds(Device& device, std::vector<Entrant>& entrants, Operands& operands,
                 const Effort& effort, const std::string& step, const Progress& progress) {
   const auto start = Clock::now();
-  const double budget = effort.seconds_per_kernel * entrants.size();
+  const double budget = std::max(1e-9, effort.seconds_per_kernel * entrants.size());
   for (int round = 0; round < most_rounds; ++round) {
     const double done = std::min(1.0 * round / effort.least_rounds, seconds_since(start) / budget);
     if (done >= 1) break;
@@ -168,25 +142,16 @@ void summarise(std::vector<Entrant>& entrants) {
   }
 }
 
-void time_with_transfers(Device& device, Entrant& entrant, const Gemm& resident,
-                         const Verifier& verifier, int rounds) {
-  const Shape shape = resident.shape();
-  const Matrix a = device.allocate_on_host(shape.m, shape.k);
-  const Matrix b = device.allocate_on_host(shape.k, shape.n);
-  const Matrix c = device.allocate_on_host(shape.m, shape.n);
-  device.download(resident.a, a.view());
-  device.download(resident.b, b.view());
-  const int64_t cache_bytes = device.free_bytes() / 4 * 3;
-  std::vector<double> samples;
-  for (int round = 0; round <= rounds; ++round) {
-    const Gemm host{a.view(), b.view(), c.view()};
-    const auto seconds = multiply_from_host(device, *entrant.kernel, host, cache_bytes);
-    if (round > 0) samples.push_back(seconds.with_transfers);
+void add_transfers(Device& device, std::vector<Entrant>& entrants, const Gemm& widest,
+                   const Verifier& verifier, const Effort& effort) {
+  std::vector<HostEntrant> chosen;
+  for (Entrant& entrant : entrants) {
+    const bool wanted = entrant.kernel->role == Role::tuned ||
+                        (entrant.kernel->from_host && effort.transfers == Transfers::all);
+    if (wanted && entrant.record.verified && entrant.rows == widest.c.rows)
+      chosen.push_back({entrant.kernel, &entrant.record});
   }
-  const Verdict verdict = verifier.check(c.view());
-  if (!verdict.passed())
-    throw Error("{}, host to host: {}", entrant.kernel->name, verdict.describe());
-  entrant.record.seconds_with_transfers = median(samples);
+  if (!chosen.empty()) time_with_transfers(device, chosen, widest, verifier, effort.least_rounds);
 }
 
 }  // namespace
@@ -196,7 +161,7 @@ Results bench(Device& device, const std::vector<const Kernel*>& kernels, const S
   const DeviceInfo& info = device.info();
   const std::string step = fmt::format("size {} on {}", format_shape(shape), info.name);
   progress.report(0, step);
-  Operands operands(device, shape);
+  Operands operands(device, shape, effort.values.value_or(Values::uniform));
   std::vector<Entrant> entrants;
   entrants.reserve(kernels.size());
   for (const Kernel* kernel : kernels) entrants.push_back({kernel, shape.m});
@@ -207,8 +172,7 @@ Results bench(Device& device, const std::vector<const Kernel*>& kernels, const S
   int64_t widest = 0;
   for (const Entrant& entrant : entrants) widest = std::max(widest, entrant.rows);
   operands.band(widest);
-  const Verifier verifier({RandomMatrix::a(seed), widest, shape.k},
-                          {RandomMatrix::b(seed), shape.k, shape.n}, Tolerance::generated);
+  const Verifier verifier = operands.verifier();
   for (size_t index = 0; index < entrants.size(); ++index) {
     progress.part(0, 0.3).nth_of(index, entrants.size()).report(0, step);
     Entrant& entrant = entrants[index];
@@ -216,19 +180,16 @@ Results bench(Device& device, const std::vector<const Kernel*>& kernels, const S
     entrant.record = describe_run(*entrant.kernel, info, gemm.shape());
     entrant.record.resident_in = cache_holding(gemm.shape(), info);
     if (entrant.rows < shape.m) entrant.record.full_m = shape.m;
-    verify_and_warm_up(device, entrant, gemm, verifier);
+    verify_and_warm_up(device, entrant, operands, verifier, effort);
   }
   run_rounds(device, entrants, operands, effort, step, progress.part(0.3, 1));
   summarise(entrants);
+  if (info.is_gpu() && effort.transfers != Transfers::none)
+    add_transfers(device, entrants, operands.band(widest), verifier, effort);
 
   Results results = describe_device(info);
   for (Entrant& entrant : entrants) {
     const Kernel& kernel = *entrant.kernel;
-    if (effort.with_transfers && info.is_gpu() && kernel.role == Role::tuned &&
-        entrant.record.verified) {
-      time_with_transfers(device, entrant, operands.band(entrant.rows), verifier,
-                          effort.least_rounds);
-    }
     if (kernel.version) results.machines[0].software[kernel.name] = kernel.version();
     results.merge({.kernels = {describe_kernel(kernel)}, .measurements = {entrant.record}});
   }

@@ -4,15 +4,21 @@
 #include "common/results/results.h"
 #include "kernels/device.h"
 #include "kernels/kernel.h"
+#include "measure/operands.h"
 
 namespace hcpa {
+
+// Which of a GPU's tuned kernels and peers are also timed from host to host.
+enum class Transfers { none, ours, all };
 
 struct Effort {
   double seconds_per_kernel = 1;  // Rounds go on until about this is spent,
   int least_rounds = 5;           // but there are at least this many.
   // If set, a kernel that would need longer for one product is timed on a band of its rows.
   std::optional<double> longest_run_seconds;
-  bool with_transfers = true;  // On a GPU, also time our tuned kernels from host to host.
+  Transfers transfers = Transfers::ours;
+  // If set, each kernel's error against FP64 is measured too.
+  std::optional<Values> values;
 };
 
 // Times kernels on the generator's operands. Each is first run and verified, which also warms it

@@ -40,8 +40,10 @@ Grid make_grid(const JobSpec& job, Limits limits, const WorkerSpec& lead, CacheB
   grid.columns = cut(shape.n, std::min({edge, area / grid.rows, area / 16}));
   // Shallow slabs let the first product start early; generated blocks keep nobody waiting.
   const double wanted = std::max<double>(lead.efficient_edge, shape.k / (job.shipped ? 8 : 2));
+  const double shortest =
+      shortest_step_seconds / 4 * lead.flops_per_second / (2.0 * grid.rows * grid.columns);
   const double room = cache.largest_block() / 4 / std::max(grid.rows, grid.columns);
-  grid.depth = cut(shape.k, std::min(wanted, room));
+  grid.depth = cut(shape.k, std::min(std::max(wanted, shortest), room));
   return grid;
 }
 

@@ -9,6 +9,7 @@
 #include "kernels/cpu/topology.h"
 #include "kernels/device.h"
 #include "study/cluster_study.h"
+#include "study/counters.h"
 #include "study/machine_study.h"
 #include "study/scaling.h"
 
@@ -47,8 +48,10 @@ std::string workers_for(const Results& ladder) {
 
 }  // namespace
 
-Results study_here(Depth depth, const Progress& progress) {
-  Results results = study_machine(depth, progress.part(0, 0.65));
+Results study_here(Depth depth, const std::string& folder, const Progress& progress) {
+  Results results = study_machine(depth, progress.part(0, 0.55));
+  progress.report(0.55, "reading counters");
+  if (depth != Depth::quick) count_on_gpus(results, folder, true);
   const std::string list = workers_for(results);
   progress.report(0.65, "starting a local cluster");
   results.notes.insert(results.notes.begin(),

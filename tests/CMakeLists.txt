@@ -27,6 +27,8 @@ hcpa_tests(service hcpa_service)
 hcpa_tests(coordinator hcpa_coordinator)
 hcpa_tests(cluster hcpa_service)
 hcpa_tests(hcpactl)
+# Their reference products would take minutes unoptimised.
+target_compile_options(kernels_tests PRIVATE -O1)
 add_dependencies(cluster_tests hcpactl)
 add_dependencies(hcpactl_tests hcpactl)
 target_include_directories(cluster_tests SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})

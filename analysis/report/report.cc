@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "analysis/counter_tables.h"
 #include "analysis/job_tables.h"
 #include "analysis/ladder_tables.h"
 #include "analysis/losses.h"
@@ -72,6 +73,12 @@ void add_ladder(const Element& body, const Results& results) {
   if (!rungs.rows.empty()) add_table(body, rungs);
 }
 
+void add_counters(const Element& body, const Results& results) {
+  const std::vector<Table> tables = counter_tables(results);
+  if (!tables.empty()) body.text("h2", "Why each GPU rung is faster");
+  for (const Table& table : tables) add_table(body, table);
+}
+
 void add_cluster(const Element& body, const Results& results) {
   const std::vector<Experiment> experiments = experiments_in(results);
   if (experiments.empty()) return;
@@ -133,6 +140,7 @@ std::string report_html(const Results& results) {
     body.add("p", failure, {{"class", "failure"}});
   for (const std::string& note : results.notes) body.add("p", note, {{"class", "remark"}});
   add_ladder(body, results);
+  add_counters(body, results);
   add_cluster(body, results);
   add_reference(body, results);
   return "<!DOCTYPE html>\n" + to_text(document);

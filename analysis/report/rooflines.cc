@@ -124,7 +124,7 @@ std::vector<LogChart> device_rooflines(const Results& results) {
         continue;
       const std::string source = ceiling.source == "measured" ? "" : " (" + ceiling.source + ")";
       const bool main =
-          ceiling.name == "fp32" || ceiling.name == "tensor" || ceiling.name == "dram";
+          ceiling.name == "fp32" || ceiling.name == "fp32-tensor" || ceiling.name == "dram";
       (is_compute_ceiling(ceiling.name) ? compute : memory)
           .push_back({ceiling_title(ceiling.name) + " " + ceiling_value(ceiling) + source,
                       ceiling.value / giga, !main});

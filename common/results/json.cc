@@ -68,6 +68,18 @@ void fields(Io& io, Ceiling& x) {
 }
 
 template <class Io>
+void fields(Io& io, Counters& x) {
+  io.optional("source", x.source);
+  io.optional("memory_throughput", x.memory_throughput);
+  io.optional("achieved_occupancy", x.achieved_occupancy);
+  io.optional("theoretical_occupancy", x.theoretical_occupancy);
+  io.optional("occupancy_limit", x.occupancy_limit);
+  io.optional("sectors_per_request", x.sectors_per_request);
+  io.optional("bank_conflicts", x.bank_conflicts);
+  io.optional("stalls", x.stalls);
+}
+
+template <class Io>
 void fields(Io& io, Measurement& x) {
   fields(io, x.place);
   io.optional("op", x.op);
@@ -81,6 +93,10 @@ void fields(Io& io, Measurement& x) {
   io.required("flops", x.flops);
   io.optional("bytes", x.bytes);
   io.optional("bytes_source", x.bytes_source);
+  io.optional("modelled_bytes", x.modelled_bytes);
+  io.record("counters", x.counters);
+  io.optional("values", x.values);
+  io.optional("relative_error", x.relative_error);
   io.optional("resident_in", x.resident_in);
   io.optional("compute_ceiling", x.compute_ceiling);
   io.optional("verified", x.verified);
@@ -89,6 +105,8 @@ void fields(Io& io, Measurement& x) {
   io.optional("roof_share", x.roof_share);
   io.optional("peer", x.peer);
   io.optional("peer_ratio", x.peer_ratio);
+  io.optional("peer_with_transfers", x.peer_with_transfers);
+  io.optional("peer_ratio_with_transfers", x.peer_ratio_with_transfers);
   io.optional("source", x.source);
   io.optional("emulated", x.emulated);
   io.optional("error", x.error);

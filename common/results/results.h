@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/results/by_level.h"
+#include "common/results/counters.h"
 #include "common/shape.h"
 
 namespace hcpa {
@@ -63,6 +64,10 @@ struct Measurement {
   double flops = 0;
   ByLevel bytes;
   std::string bytes_source;
+  ByLevel modelled_bytes;  // Where `bytes` are measured.
+  std::optional<Counters> counters;
+  std::string values;  // What the operands held, where that was chosen.
+  std::optional<double> relative_error;
   std::string resident_in;  // The cache that holds all the operands from one repeat to the next.
   std::string compute_ceiling = "fp32";  // The one that its instructions can reach.
   bool verified = false;
@@ -71,6 +76,8 @@ struct Measurement {
   std::optional<double> roof_share;
   std::string peer;
   std::optional<double> peer_ratio;  // The median of paired speed ratios; above 1 is faster.
+  std::string peer_with_transfers;
+  std::optional<double> peer_ratio_with_transfers;
   std::string source = "measured";
   bool emulated = false;
   std::string error;

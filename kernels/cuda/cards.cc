@@ -6,6 +6,7 @@
 #include "kernels/cuda/gpu_device.h"
 #include "kernels/cuda/runtime.h"
 #include "kernels/cuda/slices.h"
+#include "kernels/tuning.h"
 
 namespace hcpa {
 namespace {
@@ -78,6 +79,9 @@ std::vector<std::unique_ptr<Device>> open_gpus(const std::vector<DeviceSpec>& sp
   for (const DeviceSpec& spec : specs) {
     const int card = *spec.card;
     DeviceInfo info = find_card(inventory, card);
+    whole_card(card).activate();
+    info.runs_hopper_code = runs_hopper_code();
+    info.tuning = load_tuning(info);
     if (spec.sms == 0 || spec.sms == info.sms) {
       devices.push_back(make_gpu_device(info, whole_card(card)));
       continue;
@@ -87,6 +91,7 @@ std::vector<std::unique_ptr<Device>> open_gpus(const std::vector<DeviceSpec>& sp
     info.sms = spec.sms;
     info.caches.front().instances = spec.sms;
     info.emulated = true;
+    if (const Tuning own = load_tuning(info); !own.empty()) info.tuning = own;
     devices.push_back(make_gpu_device(info, slicer.take(spec.sms)));
   }
   return devices;

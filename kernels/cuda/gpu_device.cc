@@ -8,6 +8,7 @@
 #include "kernels/cuda/context.h"
 #include "kernels/cuda/copy_lane.h"
 #include "kernels/cuda/generate.h"
+#include "kernels/cuda/occupancy.h"
 #include "kernels/cuda/probe.h"
 
 namespace hcpa {
@@ -96,6 +97,13 @@ class GpuDevice : public Device {
   void for_each_probe(const std::function<void(const Probe&)>& visit) override {
     const std::scoped_lock lock(running_);
     for_each_gpu_probe(context_, free_bytes(), visit);
+    for_each_tensor_probe(context_, visit);
+  }
+
+  std::optional<Counters> occupancy(const Kernel& kernel, const Gemm& gemm) override {
+    const std::scoped_lock lock(running_);
+    partition_.activate();
+    return occupancy_of(context_, [&] { kernel.on_gpu(gemm, context_); });
   }
 
  private:

@@ -23,7 +23,10 @@ void cuda_coalesced(const Gemm&, GpuContext&) { refuse(); }
 void cuda_tiled(const Gemm&, GpuContext&) { refuse(); }
 void cuda_register(const Gemm&, GpuContext&) { refuse(); }
 void cuda_pipelined(const Gemm&, GpuContext&) { refuse(); }
+void cuda_tensor(const Gemm&, GpuContext&) { refuse(); }
+void cuda_pipelined_with(const Gemm&, GpuContext&, int, bool) { refuse(); }
 
+std::vector<HostProduct> cublas_from_host(const DeviceInfo&, const Shape&) { refuse(); }
 void cublas_gemm(const Gemm&, GpuContext&) { refuse(); }
 std::string cublas_obstacle() { return cause; }
 std::string cublas_version() { refuse(); }

@@ -117,23 +117,27 @@ __global__ void __launch_bounds__(add_threads)
   store_quad(gemm.c, i, j, sum, gemm.accumulate);
 }
 
+inline bool reads_in_quads(ConstView b) {
+  return is_aligned(b.data) && b.stride % 4 == 0 && b.columns % 4 == 0;
+}
+
+// `partials` has room for a tile for each of the plan's split blocks and split tiles.
 template <class Config>
-void launch_pipelined(const Gemm& gemm, const Plan& plan, GpuContext& gpu) {
+void launch_pipelined(const Gemm& gemm, const Plan& plan, float* partials, cudaStream_t stream) {
   constexpr TileShape tile = Config::tile;
-  const bool quads = is_aligned(gemm.b.data) && gemm.b.stride % 4 == 0 && gemm.b.columns % 4 == 0;
-  const auto kernel = quads ? pipelined_kernel<Config, 4> : pipelined_kernel<Config, 1>;
+  const auto kernel =
+      reads_in_quads(gemm.b) ? pipelined_kernel<Config, 4> : pipelined_kernel<Config, 1>;
   if constexpr (tile.shared_bytes() > 48 * 1024) {
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                tile.shared_bytes()),
           "reserving shared memory");
   }
   constexpr int tile_floats = tile.rows * tile.columns;
-  float* partials = gpu.workspace(int64_t{plan.split_blocks + plan.split_tiles} * tile_floats);
-  kernel<<<plan.whole_tiles + plan.split_blocks, tile.threads(), tile.shared_bytes(),
-           gpu.stream()>>>(gemm, plan, partials);
+  kernel<<<plan.whole_tiles + plan.split_blocks, tile.threads(), tile.shared_bytes(), stream>>>(
+      gemm, plan, partials);
   if (plan.split_tiles == 0) return;
   const dim3 grid(tile_floats / 4 / add_threads, plan.split_tiles);
-  add_partials_kernel<Config><<<grid, add_threads, 0, gpu.stream()>>>(gemm, plan, partials);
+  add_partials_kernel<Config><<<grid, add_threads, 0, stream>>>(gemm, plan, partials);
 }
 
 }  // namespace hcpa

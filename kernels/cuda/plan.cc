@@ -5,12 +5,16 @@
 
 namespace hcpa {
 
-Plan plan_with_tile(const Shape& shape, const TileShape& tile, int sms, bool split) {
-  Plan plan{.tiles_down = static_cast<int>(ceil_div(shape.m, tile.rows)),
+std::string TileShape::name() const { return std::to_string(rows) + "x" + std::to_string(columns); }
+
+Plan plan_with_tile(const Shape& shape, const DeviceInfo& gpu, int index, bool split) {
+  const TileShape& tile = tile_shapes[index];
+  Plan plan{.tile = index,
+            .tiles_down = static_cast<int>(ceil_div(shape.m, tile.rows)),
             .tiles_across = static_cast<int>(ceil_div(shape.n, tile.columns)),
             .steps = static_cast<int>(ceil_div(shape.k, tile.depth))};
   const int tiles = plan.tiles_down * plan.tiles_across;
-  const int slots = sms * tile.blocks_per_sm;
+  const int slots = gpu.sms * tile.blocks_per_sm;
   plan.split_tiles = split ? tiles % slots : 0;
   plan.whole_tiles = tiles - plan.split_tiles;
   if (plan.split_tiles > 0) {
@@ -19,22 +23,25 @@ Plan plan_with_tile(const Shape& shape, const TileShape& tile, int sms, bool spl
         std::min<int64_t>(plan.steps, std::max<int64_t>(ceil_div(steps, slots), 64 / tile.depth));
     plan.split_blocks = ceil_div(steps, plan.steps_per_split_block);
   }
-  const double step = tile.rows * tile.columns * tile.depth / 128.0 / tile.share_of_peak;
+
+  const auto tuned = gpu.tuning.empty() ? gpu.tuning.end() : gpu.tuning.find(tile.name());
+  const double share = tuned == gpu.tuning.end() ? tile.share_of_peak : tuned->second;
+  const double step = tile.rows * tile.columns * tile.depth / 128.0 / share;
   const double store = tile.rows * tile.columns / 8.0;
-  plan.cycles = ceil_div(plan.whole_tiles, sms) * (plan.steps * step + store);
+  plan.cycles = ceil_div(plan.whole_tiles, gpu.sms) * (plan.steps * step + store);
   if (plan.split_tiles > 0) {
     plan.cycles +=
-        ceil_div(plan.split_blocks, sms) * (plan.steps_per_split_block * step + 3 * store) + 6000;
+        ceil_div(plan.split_blocks, gpu.sms) * (plan.steps_per_split_block * step + 3 * store) +
+        6000;
   }
   return plan;
 }
 
 Plan plan_product(const Shape& shape, const DeviceInfo& gpu) {
   Plan best{.cycles = std::numeric_limits<double>::infinity()};
-  for (size_t tile = 0; tile < tile_shapes.size(); ++tile) {
+  for (int tile = 0; tile < std::ssize(tile_shapes); ++tile) {
     for (const bool split : {false, true}) {
-      Plan plan = plan_with_tile(shape, tile_shapes[tile], gpu.sms, split);
-      plan.tile = static_cast<int>(tile);
+      const Plan plan = plan_with_tile(shape, gpu, tile, split);
       if (plan.cycles < best.cycles) best = plan;
     }
   }

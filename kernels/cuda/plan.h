@@ -21,6 +21,7 @@ struct TileShape {
   int blocks_per_sm;
   double share_of_peak;  // On a product that fills the card.
 
+  std::string name() const;
   constexpr int threads() const { return rows / thread_rows * (columns / thread_columns); }
   // Rows of A's transposed tile are padded by 4 floats, so that a warp's stores hit 32 banks.
   constexpr int a_pitch() const { return rows + 4; }
@@ -28,10 +29,12 @@ struct TileShape {
   constexpr int shared_bytes() const { return 4 * stages * stage_floats(); }
 };
 
-inline constexpr std::array<TileShape, 3> tile_shapes = {{
+inline constexpr std::array<TileShape, 5> tile_shapes = {{
     {128, 256, 16, 16, 8, 4, 2, 3, 1, 0.79},
     {64, 128, 16, 8, 8, 4, 2, 1, 3, 0.795},
     {64, 64, 16, 8, 4, 4, 3, 1, 4, 0.68},
+    {16, 128, 16, 4, 4, 4, 4, 1, 4, 0.45},
+    {128, 16, 32, 4, 4, 8, 2, 1, 4, 0.35},
 }};
 
 // Tiles are numbered down this many rows and then across, so that the blocks that run together
@@ -53,7 +56,7 @@ struct Plan {
   double cycles = 0;              // An estimate, to compare plans by.
 };
 
-Plan plan_with_tile(const Shape& shape, const TileShape& tile, int sms, bool split);
+Plan plan_with_tile(const Shape& shape, const DeviceInfo& gpu, int tile, bool split);
 Plan plan_product(const Shape& shape, const DeviceInfo& gpu);
 
 }  // namespace hcpa

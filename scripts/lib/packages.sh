@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034  # The scripts that source this file pick the lists they need.
 build_packages=(
   g++ cmake ninja-build pkg-config
-  libasio-dev libcli11-dev libfmt-dev libgrpc++-dev libhwloc-dev libopenblas0-pthread
+  libasio-dev libcli11-dev libcsv-dev libfmt-dev libgrpc++-dev libhwloc-dev libopenblas0-pthread
   libprotobuf-dev libpugixml-dev libsmartcols-dev libspdlog-dev libxxhash-dev
   nlohmann-json3-dev prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc zlib1g-dev
 )

@@ -17,7 +17,7 @@ using testing::HasSubstr;
 TEST(Commands, EachHasHelpWithAnExampleAndTakesJson) {
   for (const std::string name :
        {"run", "machine", "kernels", "bench", "multiply", "submit", "workers", "scaling", "report",
-        "put", "jobs", "status", "fetch", "cancel", "rm"}) {
+        "put", "jobs", "status", "fetch", "cancel", "rm", "tune", "profile", "launch"}) {
     const Finished help = hcpactl({name, "--help"});
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.output,

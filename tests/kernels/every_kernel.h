@@ -29,12 +29,16 @@ inline auto kernels_of_kind(DeviceKind kind) {
   for (const Kernel& kernel : all_kernels()) {
     if (kernel.kind() == kind) names.push_back(kernel.name);
   }
+  for (const Kernel& kernel : tile_variants()) {
+    if (kernel.kind() == kind) names.push_back(kernel.name);
+  }
   return testing::ValuesIn(names);
 }
 
 inline std::string kernel_test_name(const testing::TestParamInfo<std::string>& info) {
   std::string name = info.param;
   std::replace(name.begin(), name.end(), '-', '_');
+  std::replace(name.begin(), name.end(), ':', '_');
   return name;
 }
 

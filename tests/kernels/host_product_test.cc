@@ -9,9 +9,9 @@
 namespace hcpa {
 namespace {
 
-using HostProduct = KernelTest;
+using FromHost = KernelTest;
 
-TEST_P(HostProduct, IsRightAtManyTimesTheCache) {
+TEST_P(FromHost, IsRightAtManyTimesTheCache) {
   for (const Shape shape : {Shape{701, 533, 650}, {3, 90001, 5}, {2, 3, 200001}, {5, 5, 0}}) {
     const Matrix a = generate(RandomMatrix::a(1), shape.m, shape.k);
     const Matrix b = generate(RandomMatrix::b(1), shape.k, shape.n);
@@ -22,7 +22,7 @@ TEST_P(HostProduct, IsRightAtManyTimesTheCache) {
   }
 }
 
-TEST_P(HostProduct, AKernelsErrorReachesTheCaller) {
+TEST_P(FromHost, AKernelsErrorReachesTheCaller) {
   Kernel failing = kernel;
   failing.on_cpu = [](const Gemm&, CpuContext&) { throw Error("broken"); };
   failing.on_gpu = [](const Gemm&, GpuContext&) { throw Error("broken"); };
@@ -32,7 +32,8 @@ TEST_P(HostProduct, AKernelsErrorReachesTheCaller) {
       Error);
 }
 
-INSTANTIATE_TEST_SUITE_P(, HostProduct, testing::Values("cpu-portable-blocked", "cuda-pipelined"),
+INSTANTIATE_TEST_SUITE_P(, FromHost,
+                         testing::Values("cpu-portable-blocked", "cuda-pipelined", "cuda-tensor"),
                          kernel_test_name);
 
 }  // namespace

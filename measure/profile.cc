@@ -1,0 +1,91 @@
+#include "measure/profile.h"
+
+#include <utility>
+
+#include "common/child_process.h"
+#include "common/error.h"
+#include "common/units.h"
+#include "kernels/kernel.h"
+#include "measure/ncu_csv.h"
+
+namespace hcpa {
+namespace {
+
+// Each item begins by generating its operands, so that kernel's launches part one from the next.
+constexpr std::string_view separator = "generate_kernel";
+constexpr int not_found_status = 127;
+
+std::string run_ncu(const std::vector<std::string>& arguments) {
+  const char* path = std::getenv("PATH");
+  // In another locale ncu would group digits in another way.
+  std::vector<std::string> command = {
+      "env", "LC_ALL=C", fmt::format("PATH={}:/usr/local/cuda/bin:/opt/cuda/bin", path ? path : ""),
+      "ncu"};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  ChildProcess ncu(command);
+  std::string output = ncu.read_to_end();
+  const int status = ncu.wait();
+  if (status == not_found_status) {
+    throw Error(
+        "Nsight Compute is missing; put its ncu on the PATH (on Ubuntu: apt install "
+        "nsight-compute)");
+  }
+  const std::string said = output + ncu.errors();
+  if (said.find("ERR_NVGPUCTRPERM") != std::string::npos) {
+    throw Error(
+        "the driver denies the GPU's counters; run as root, or put 'options nvidia "
+        "NVreg_RestrictProfilingToAdminUsers=0' in /etc/modprobe.d/nvidia-profiling.conf and "
+        "reboot");
+  }
+  if (status == 0) return output;
+  const size_t complaint = said.find("==ERROR==");
+  throw Error("ncu failed with status {}: {:.200}", status,
+              split(said.substr(complaint == std::string::npos ? 0 : complaint), "\n")[0]);
+}
+
+}  // namespace
+
+void profile(const std::vector<Measurement*>& runs, const std::string& report_path) {
+  if (runs.empty()) return;
+  // ncu expands % in a file's name.
+  std::string escaped;
+  for (const char letter : report_path) escaped += letter == '%' ? "%%" : std::string(1, letter);
+  std::vector<std::string> arguments = {"--clock-control=none",
+                                        "--force-overwrite",
+                                        "--export=" + escaped,
+                                        "--metrics=" + wanted_metrics(),
+                                        sibling_program("hcpactl"),
+                                        "launch",
+                                        "--device=" + runs[0]->place.device};
+  for (const Measurement* run : runs)
+    arguments.push_back(run->kernel + "@" + format_shape(run->shape));
+  run_ncu(arguments);
+
+  std::vector<std::vector<Launch>> groups;
+  bool parted = true;
+  for (const Launch& launch : read_launches(
+           run_ncu({"--import=" + report_path, "--csv", "--page=raw", "--print-units=base"}))) {
+    const bool is_separator = launch.kernel.find(separator) != std::string::npos;
+    if (std::exchange(parted, is_separator) && !is_separator) groups.emplace_back();
+    if (!is_separator) groups.back().push_back(launch);
+  }
+  if (groups.size() != runs.size())
+    throw Error("ncu reported {} kernels where {} ran", groups.size(), runs.size());
+  for (size_t index = 0; index < runs.size(); ++index) add_counters(groups[index], *runs[index]);
+}
+
+void launch_for_profiler(Device& gpu, const std::vector<std::string>& items) {
+  for (const std::string& item : items) {
+    const std::vector<std::string> parts = split(item, "@");
+    if (parts.size() != 2) throw InputError("'{}' is not KERNEL@SIZE", item);
+    const Shape shape = parse_shape(parts[1]);
+    const Matrix a = gpu.allocate(shape.m, shape.k);
+    const Matrix b = gpu.allocate(shape.k, shape.n);
+    const Matrix c = gpu.allocate(shape.m, shape.n);
+    gpu.generate(RandomMatrix::a(1), 0, 0, a.view());
+    gpu.generate(RandomMatrix::b(1), 0, 0, b.view());
+    gpu.run(choose_kernel(parts[0], gpu.info(), shape), {a.view(), b.view(), c.view()}, 1);
+  }
+}
+
+}  // namespace hcpa

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "common/results/results.h"
+#include "kernels/device.h"
+
+namespace hcpa {
+
+// Runs the measurements again under Nsight Compute, keeps its report at `report_path`, and adds
+// the counters to them. Their times stay those of the unprofiled run. They must all be on one GPU.
+// Throws an Error that says how to mend it if ncu is missing or is denied the counters.
+void profile(const std::vector<Measurement*>& runs, const std::string& report_path);
+
+// The program that ncu watches, which is `hcpactl launch`. Each item is KERNEL@SIZE.
+void launch_for_profiler(Device& gpu, const std::vector<std::string>& items);
+
+}  // namespace hcpa
