@@ -12,6 +12,7 @@
 namespace hcpa {
 namespace {
 
+constexpr size_t least_sizes_for_a_mean = 5;
 constexpr const char* band_remark =
     "A size with a count of rows was timed on that band of C alone; the whole would take too long.";
 
@@ -31,6 +32,22 @@ std::string peer_cell(const Measurement& run) { return ratio_cell(run.peer_ratio
 
 std::string seconds_cell(const std::optional<double>& seconds) {
   return seconds ? format_seconds(*seconds) : "";
+}
+
+void add_geometric_means(const Results& results, const Place& place, Table& table) {
+  std::map<std::string, std::vector<double>> ratios;
+  for (const Measurement& run : results.measurements) {
+    if (run.place == place && run.peer_ratio > 0) ratios[run.kernel].push_back(*run.peer_ratio);
+  }
+  for (const auto& [kernel, each] : ratios) {
+    if (each.size() < least_sizes_for_a_mean) continue;
+    double logs = 0;
+    for (const double ratio : each) logs += std::log(ratio);
+    table.remarks.push_back(fmt::format(
+        "Over {} sizes, {} has a geometric mean of {:.2f}× its peer, and at worst {:.2f}×.",
+        each.size(), kernel, std::exp(logs / each.size()),
+        *std::min_element(each.begin(), each.end())));
+  }
 }
 
 }  // namespace
@@ -79,6 +96,7 @@ std::vector<Table> measurement_tables(const Results& results) {
                             run.relative_error ? fmt::format("{:.1e}", *run.relative_error) : "",
                             run.bound, roof_cell(run)});
     }
+    add_geometric_means(results, place, table);
     if (bands) table.remarks.emplace_back(band_remark);
     if (!table.rows.empty()) tables.push_back(table);
   }

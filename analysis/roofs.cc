@@ -7,6 +7,7 @@ namespace hcpa {
 namespace {
 
 constexpr double saturated_share = 0.4;
+constexpr double busy_pipe_share = 0.6;
 constexpr std::array<std::string_view, 5> levels_outwards = {"shared", "l1", "l2", "l3", "dram"};
 
 // Repeats find operands that fit a cache still there, so the levels beyond it carry nothing.
@@ -43,6 +44,12 @@ void place_under_roofs(Results& results) {
       least_seconds = bytes / memory->value;
     }
     run.roof_share = least_seconds / *run.seconds;
+    // Scattered accesses keep a memory pipe busy with few bytes, which only its counter shows.
+    if (run.roof_share < saturated_share && run.counters &&
+        run.counters->memory_throughput > busy_pipe_share) {
+      run.bound = "memory";
+      continue;
+    }
     run.bound = *run.roof_share < saturated_share ? "latency"
                 : is_compute_ceiling(run.roof)    ? "compute"
                                                   : "memory";

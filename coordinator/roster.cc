@@ -9,7 +9,7 @@
 namespace hcpa {
 namespace {
 
-constexpr double loopback_guess = 3e9;  // The workers correct it once they have moved some blocks.
+constexpr double loopback_guess = 6e9;  // The workers correct it once they have moved some blocks.
 constexpr double long_enough_seconds = 0.2;
 constexpr int64_t largest_probe_bytes = 128 * mib;
 

@@ -30,7 +30,9 @@ struct Kernel {
   std::function<std::string(const DeviceInfo&)> obstacle;
   TrafficModel traffic;
   std::string compute_ceiling = "fp32";  // The one that its instructions can reach.
-  std::string summary;                   // What this rung changes.
+  // How many times the device's efficient edge its tiles should be, to repay its fixed costs.
+  double edge_factor = 1;
+  std::string summary;  // What this rung changes.
   // For a peer: its version and configuration.
   std::function<std::string()> version;
   std::function<std::vector<HostProduct>(const DeviceInfo&, const Shape&)> from_host;

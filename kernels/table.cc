@@ -90,6 +90,7 @@ std::vector<Kernel> make_table() {
        .on_gpu = cuda_tensor,
        .traffic = traffic_of_cuda_tensor,
        .compute_ceiling = "fp32-tensor",
+       .edge_factor = 2.5,
        .summary = "Three FP16 products of split operands on the tensor cores, as exact as FP32."},
       {.name = "cublas",
        .role = Role::peer,

@@ -55,7 +55,8 @@ ByLevel through_shared_memory(const Shape& shape, const DeviceInfo& gpu, const B
                               double thread_rows, double thread_columns) {
   ByLevel bytes = through_l2(shape, gpu, grid);
   bytes["l1"] = bytes["l2"];
-  bytes["shared"] = 4 * (shape.flops() / 2) * (1 / thread_rows + 1 / thread_columns);
+  // Threads that read the same address are served together, which saves about a quarter.
+  bytes["shared"] = 0.75 * 4 * (shape.flops() / 2) * (1 / thread_rows + 1 / thread_columns);
   return bytes;
 }
 

@@ -14,11 +14,12 @@ namespace hcpa {
 std::string tuning_path(const DeviceInfo& gpu) {
   const char* cache = std::getenv("XDG_CACHE_HOME");
   const char* home = std::getenv("HOME");
-  const std::string folder = cache && *cache ? cache : std::string(home ? home : "") + "/.cache";
+  const std::filesystem::path folder =
+      cache && *cache ? cache : std::string(home ? home : "") + "/.cache";
   std::string model = gpu.model;
   std::replace_if(
       model.begin(), model.end(), [](unsigned char letter) { return !std::isalnum(letter); }, '-');
-  return fmt::format("{}/hcpa/{}-{}sms.json", folder, model, gpu.sms);
+  return folder / "hcpa" / fmt::format("{}-{}sms.json", model, gpu.sms);
 }
 
 Tuning load_tuning(const DeviceInfo& gpu) {

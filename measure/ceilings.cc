@@ -16,6 +16,8 @@ constexpr double usual_probes = 8;
 
 double best_rate(const Probe& probe, double seconds) {
   int64_t repeats = 1;
+  // The first run may pay for loading code or starting threads, and would pass for long enough.
+  probe.run(repeats);
   while (probe.run(repeats) < sample_seconds) repeats *= 2;
   double best = 0;
   const auto start = Clock::now();

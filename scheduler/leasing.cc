@@ -34,11 +34,12 @@ bool has_room(const scheduling::Worker& worker) {
   return waiting < 2 || (seconds < wanted && worker.leases.size() < most_leases);
 }
 
-// Near the end a tile may take only half of the time that is left, so that all finish together.
+// Near the end a tile may take only part of the time that is left, so that all finish together
+// and the last result has little to send.
 Rect cut_to_size(scheduling::Seat& seat, Rect tile) {
   const scheduling::Job& job = *seat.job;
-  if (job.spec.schedule != Schedule::steal || job.seats.size() == 1) return tile;
-  const double longest = std::max({job.unleased_flops / job.summed_speed / 2,
+  if (job.spec.schedule != Schedule::steal) return tile;
+  const double longest = std::max({0.7 * job.unleased_flops / job.summed_speed,
                                    finest_share * job.planned_seconds, least_window_seconds / 2});
   while (seat.seconds_for(tile) > longest) {
     const auto halves = halve(tile, seat.spec);

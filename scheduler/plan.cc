@@ -6,7 +6,7 @@ namespace hcpa {
 namespace {
 
 // A kernel loses about this much on a tile of its efficient edge, and more as the edge shrinks.
-constexpr double loss_at_efficient_edge = 0.02;
+constexpr double loss_at_efficient_edge = 0.04;
 constexpr double seconds_per_tile = 100e-6;
 
 class Planner {

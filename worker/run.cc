@@ -96,7 +96,12 @@ int run_workers(Daemon& daemon, const std::vector<DeviceChoice>& choices) {
                     return other.card == specs[index].card;
                   }));
   }
-  for (Worker& worker : workers) worker.solo_speed = measure_solo_speed(worker);
+  for (Worker& worker : workers) {
+    // A card maps new memory slowly but keeps what is freed, so this spares the first job that.
+    if (worker.device->info().is_gpu())
+      worker.device->allocate(1, std::min(worker.cache_bytes, 16 * gib) / 4);
+    worker.solo_speed = measure_solo_speed(worker);
+  }
   daemon.announce({{"coordinator", workers.front().coordinator.text()}});
 
   std::atomic<int> status = 0;

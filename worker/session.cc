@@ -21,7 +21,9 @@ v1::WorkerMessage hello_from(const Worker& worker) {
   v1::WorkerMessage message;
   v1::Hello& hello = *message.mutable_hello();
   hello.set_protocol(protocol_version);
-  hello.set_efficient_edge(device.efficient_edge());
+  const int64_t edge = device.efficient_edge();
+  hello.set_efficient_edge(edge *
+                           choose_kernel(worker.kernel, device, {edge, edge, edge}).edge_factor);
   hello.set_instance(worker.instance);
   v1::WorkerInfo& info = *hello.mutable_info();
   info.set_name(worker.name);
@@ -112,9 +114,9 @@ class Session {
   }
 
   void join(const v1::Welcome& welcome) {
-    const double most = worker_.device->info().is_gpu() ? 6 : 2;
+    const double most = worker_.device->info().is_gpu() ? 8 : 2;
     // A tile that is checked in place loads no link, but it keeps several threads busy.
-    const double least = worker_.device->info().is_gpu() && worker_.link_limit > 0 ? 2 : 1;
+    const double least = worker_.device->info().is_gpu() && worker_.link_limit > 0 ? 3 : 1;
     const auto count =
         static_cast<int>(std::clamp(welcome.link() / bytes_per_second_per_connection, least, most));
     work_.emplace(worker_, outbox_, welcome.link(), count,

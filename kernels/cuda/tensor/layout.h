@@ -26,14 +26,15 @@ constexpr int chunk_offset(int line, int chunk) {
   return line * depth * 2 + (chunk ^ line % 8) * 16;
 }
 
-// An estimate in the SM's cycles, to set beside cuda-pipelined's Plan::cycles.
+// An estimate in the SM's cycles, to set beside cuda-pipelined's Plan::cycles. Its constants
+// are fitted to an H100.
 inline double estimated_cycles(const Shape& shape, const DeviceInfo& gpu) {
   const int64_t down = ceil_div(shape.m, lines);
   const int64_t across = ceil_div(shape.n, lines);
   const int64_t steps = ceil_div(shape.k, depth);
-  const double multiplying = ceil_div(down * across, gpu.sms) * (steps * 2100.0 + 9000);
-  const double splitting = 1.0 * (down + across) * steps / gpu.sms * 7500;
-  return multiplying + splitting + 28'000;
+  const double multiplying = ceil_div(down * across, gpu.sms) * (steps * 1870.0 + 15500);
+  const double splitting = 1.0 * (down + across) * steps / gpu.sms * 8400;
+  return multiplying + splitting + 25'000;
 }
 
 }  // namespace hcpa::tensor

@@ -59,8 +59,8 @@ __global__ void __launch_bounds__(hopper_threads, 1) hopper_kernel(Product produ
   }
 
   const int my_rows = __shfl_sync(~0U, threadIdx.x / 128, 0) * half_image_bytes / 2;
-  float partial[sums_per_thread] = {};
   for (int tile = blockIdx.x; tile < product.tiles(); tile += gridDim.x) {
+    float partial[sums_per_thread] = {};
     float sums[sums_per_thread] = {};
     for (int step = 0; step < in.steps; ++step, advance()) {
       const uint32_t a = first_stage + stage * stage_bytes + my_rows;

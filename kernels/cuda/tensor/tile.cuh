@@ -39,7 +39,6 @@ __device__ inline int column_of(int thread, int sum) {
   return sum / 4 * 8 + thread % 4 * 2 + sum % 2;
 }
 
-// What the end of a tile needs to know of a line.
 struct LineScale {
   int shift;
   float doubt;  // Its part of the size below which a scaled sum cannot be trusted.
@@ -52,61 +51,91 @@ __device__ inline LineScale scale_of(LineFacts facts, int64_t k) {
   return {facts.shift(), facts.finite() ? 0x1p14F * sqrtf(__fdividef(facts.lossy, k)) : NAN};
 }
 
-// Undoes the scaling, and stores the sums that can be trusted.
+// What the end of a tile needs to know of its lines. Each lane works out four of the columns, and
+// passes them to the lanes that need them.
+struct TileScales {
+  __device__ TileScales(const Operands& in, int top, int left) {
+    const int64_t k = in.a.values.columns;
+    for (int y = 0; y < 2; ++y) rows[y] = scale_of(in.a.facts[top + row_of(threadIdx.x, 2 * y)], k);
+    for (int part = 0; part < lines / 32; ++part) {
+      of_lane[part] = scale_of(in.b.facts[left + 32 * part + threadIdx.x % 32], k);
+    }
+  }
+
+  __device__ LineScale row(int sum) const { return rows[sum / 2 % 2]; }
+  __device__ LineScale column(int sum) const {
+    const int lane = column_of(threadIdx.x, sum) % 32;
+    return {__shfl_sync(~0U, of_lane[sum / 16].shift, lane),
+            __shfl_sync(~0U, of_lane[sum / 16].doubt, lane)};
+  }
+  // Whether two multiplications undo every shift, with no overflow or underflow between them.
+  __device__ bool moderate() const {
+    int most = max(abs(rows[0].shift), abs(rows[1].shift));
+    for (const LineScale& scale : of_lane) most = max(most, abs(scale.shift));
+    return most <= 60;
+  }
+
+  LineScale rows[2];
+  LineScale of_lane[lines / 32];
+};
+
+// The usual end of a warp's rows: all are inside C, and all can be trusted. Every old value is
+// asked for before any is needed, or each would cost a trip to memory of its own.
+__device__ inline void store_all(View c, bool accumulate, const TileScales& scales,
+                                 const float (&sums)[sums_per_thread]) {
+  const auto undo = [](LineScale scale) { return __int_as_float((127 - scale.shift) << 23); };
+  float* rows[2] = {&c(row_of(threadIdx.x, 0), column_of(threadIdx.x, 0)),
+                    &c(row_of(threadIdx.x, 2), column_of(threadIdx.x, 0))};
+  const auto at = [&](int sum) { return rows[sum / 2 % 2] + column_of(0, sum); };
+  float old[sums_per_thread];
+#pragma unroll
+  for (int sum = 0; sum < sums_per_thread; ++sum) old[sum] = accumulate ? *at(sum) : 0;
+  const bool in_pairs = reinterpret_cast<uintptr_t>(c.data) % 8 == 0 && c.stride % 2 == 0;
+#pragma unroll
+  for (int sum = 0; sum < sums_per_thread; sum += 2) {
+    const float row = undo(scales.row(sum));
+    const float2 pair{fmaf(sums[sum] * row, undo(scales.column(sum)), old[sum]),
+                      fmaf(sums[sum + 1] * row, undo(scales.column(sum + 1)), old[sum + 1])};
+    if (in_pairs) {
+      *reinterpret_cast<float2*>(at(sum)) = pair;
+    } else {
+      at(sum)[0] = pair.x;
+      at(sum)[1] = pair.y;
+    }
+  }
+}
+
+// Undoes the scaling, stores the sums that can be trusted, and marks the others for repair.
 __device__ inline void store_tile(const Product& product, int index,
                                   const float (&sums)[sums_per_thread]) {
   const TilePlace place(product.in, index);
-  const View c = product.c;
-  const int thread = threadIdx.x;
-  const int64_t k = product.in.a.values.columns;
   const int top = place.a_band * lines;
   const int left = place.b_band * lines;
-  const LineScale rows[2] = {scale_of(product.in.a.facts[top + row_of(thread, 0)], k),
-                             scale_of(product.in.a.facts[top + row_of(thread, 2)], k)};
-  // Each lane works out four of the columns, and passes them to the lanes that need them.
-  LineScale of_lane[lines / 32];
-#pragma unroll
-  for (int part = 0; part < lines / 32; ++part)
-    of_lane[part] = scale_of(product.in.b.facts[left + 32 * part + thread % 32], k);
-  const bool in_pairs = reinterpret_cast<uintptr_t>(c.data) % 8 == 0 && c.stride % 2 == 0;
+  const View c = product.c.block({top, left, lines, lines});
+  const TileScales scales(product.in, top, left);
 
   uint64_t doubts = 0;
 #pragma unroll
-  for (int first = 0; first < sums_per_thread; first += 4) {
-    LineScale columns[2];
+  for (int sum = 0; sum < sums_per_thread; ++sum) {
+    const bool trusted = fabsf(sums[sum]) >= scales.row(sum).doubt + scales.column(sum).doubt;
+    doubts |= uint64_t{!trusted} << sum;
+  }
+  if (__all_sync(~0U, doubts == 0 && c.rows == lines && c.columns == lines && scales.moderate())) {
+    store_all(c, product.accumulate, scales, sums);
+  } else {
 #pragma unroll
-    for (int x = 0; x < 2; ++x) {
-      const int lane = column_of(thread, first + x) % 32;
-      columns[x] = {__shfl_sync(~0U, of_lane[first / 16].shift, lane),
-                    __shfl_sync(~0U, of_lane[first / 16].doubt, lane)};
-    }
-#pragma unroll
-    for (int y = 0; y < 2; ++y) {
-      const int i = top + row_of(thread, first + 2 * y);
-      const int j = left + column_of(thread, first);
-      float values[2];
-      bool stored[2];
-#pragma unroll
-      for (int x = 0; x < 2; ++x) {
-        const float sum = sums[first + 2 * y + x];
-        const bool inside = i < c.rows && j + x < c.columns;
-        stored[x] = inside && fabsf(sum) >= rows[y].doubt + columns[x].doubt;
-        doubts |= uint64_t{inside && !stored[x]} << (first + 2 * y + x);
-        values[x] = ldexpf(sum, -rows[y].shift - columns[x].shift);
-      }
-      float* to = c.data + i * c.stride + j;
-      if (in_pairs && stored[0] && stored[1]) {
-        const float2 old = product.accumulate ? *reinterpret_cast<float2*>(to) : float2{};
-        *reinterpret_cast<float2*>(to) = {old.x + values[0], old.y + values[1]};
-        continue;
-      }
-#pragma unroll
-      for (int x = 0; x < 2; ++x) {
-        if (stored[x]) to[x] = (product.accumulate ? to[x] : 0) + values[x];
+    for (int sum = 0; sum < sums_per_thread; ++sum) {
+      const int i = row_of(threadIdx.x, sum);
+      const int j = column_of(threadIdx.x, sum);
+      const float value = ldexpf(sums[sum], -scales.row(sum).shift - scales.column(sum).shift);
+      if (i >= c.rows || j >= c.columns) {
+        doubts &= ~(uint64_t{1} << sum);
+      } else if ((doubts >> sum & 1) == 0) {
+        c(i, j) = (product.accumulate ? c(i, j) : 0) + value;
       }
     }
   }
-  product.doubts[int64_t{index} * tile_threads + thread] = doubts;
+  product.doubts[int64_t{index} * tile_threads + threadIdx.x] = doubts;
 }
 
 }  // namespace hcpa::tensor

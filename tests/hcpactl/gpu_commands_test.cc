@@ -1,0 +1,58 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/programs.h"
+#include "tests/support/scratch_folder.h"
+
+namespace hcpa {
+namespace {
+
+class GpuCommands : public testing::Test {
+ protected:
+  void SetUp() override {
+    for (const KernelRecord& kernel : hcpactl({"kernels", "--json"}).results().kernels) {
+      if (kernel.name == "cuda-pipelined" && !kernel.available) GTEST_SKIP() << kernel.reason;
+    }
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(GpuCommands, AGpuAndACpuShareAJobInEachRegime) {
+  for (const Words& regime : {Words{}, {"--operands=generated"}, {"--no-fetch"}}) {
+    Words arguments = {"submit", "--random=3001x2003x1501", "--local=gpu:cache=16MiB,cpu",
+                       "--schedule=static-equal", "--json"};
+    arguments.insert(arguments.end(), regime.begin(), regime.end());
+    const JobRecord job = hcpactl(arguments).results().jobs.at(0);
+    EXPECT_TRUE(job.verified);
+    EXPECT_GT(std::min(job.workers.at(0).tiles, job.workers.at(1).tiles), 0);
+  }
+}
+
+TEST_F(GpuCommands, BenchReportsKernelTimeApartFromTransfersAndSlicesAreEmulated) {
+  const Finished sliced =
+      hcpactl({"bench", "--size=1500", "--device=0:sms=8", "--seconds=0", "--json"});
+  if (sliced.errors.find("12.5") != std::string::npos) GTEST_SKIP() << sliced.errors;
+  const Measurement run = sliced.results().measurements.at(0);
+  EXPECT_TRUE(run.emulated);
+  EXPECT_GT(run.seconds_with_transfers, run.seconds);
+  EXPECT_GT(run.counters->theoretical_occupancy, 0);
+}
+
+TEST_F(GpuCommands, TuneKeepsItsResultInTheCacheFolder) {
+  const Finished tuned =
+      run({"env", "XDG_CACHE_HOME=" + folder.path(), sibling_program("hcpactl"), "tune", "--json"});
+  EXPECT_THAT(tuned.results().notes.back(), testing::HasSubstr(folder.path("hcpa")));
+  EXPECT_THAT(folder.names(), testing::ElementsAre("hcpa"));
+}
+
+TEST_F(GpuCommands, ProfileGivesCountersOrSaysWhyNot) {
+  const Results results =
+      hcpactl({"profile", "--kernel=cuda-tiled", "--size=1000", "--out", folder.path(), "--json"})
+          .results();
+  if (results.measurements.at(0).bytes_source == "modelled") GTEST_SKIP() << results.notes.at(0);
+  EXPECT_THAT(folder.names(), testing::ElementsAre("gpu0.ncu-rep"));
+  EXPECT_EQ(results.measurements.at(0).counters->stalls.size(), 3U);
+}
+
+}  // namespace
+}  // namespace hcpa
