@@ -13,6 +13,7 @@ namespace {
 using Runs = std::vector<const Measurement*>;
 
 constexpr double notable_ratio = 1.5;
+constexpr double negligible_bytes_per_flop = 0.01;
 
 std::string cell(const std::optional<double>& value, std::string (*format)(double)) {
   return value ? format(*value) : "";
@@ -52,15 +53,16 @@ std::string what_changed(const Measurement& before, const Measurement& run) {
   const auto sectors = [](const Measurement& each) {
     return each.counters->sectors_per_request.value_or(0);
   };
-  if (sectors(run) > 0 && sectors(before) > 4 * notable_ratio &&
-      sectors(before) > notable_ratio * sectors(run)) {
+  // A request of 16 bytes a thread needs 16 sectors even when it wastes none.
+  if (sectors(run) > 0 && sectors(run) <= 4 && sectors(before) > notable_ratio * sectors(run)) {
     changes.push_back(fmt::format("a load touches {} sectors, not {}", format_number(sectors(run)),
                                   format_number(sectors(before))));
   }
   for (const char* level : {"l1", "shared", "l2", "dram"}) {
     const double now = bytes_at(run.bytes, level).value_or(0) / run.flops;
     const double then = bytes_at(before.bytes, level).value_or(0) / before.flops;
-    if (now > 0 && then > notable_ratio * now) {
+    // Every kernel touches shared memory a little as it starts.
+    if (now > 0 && then > notable_ratio * now && then > negligible_bytes_per_flop) {
       changes.push_back(fmt::format("{} moves {}× less for each flop", ceiling_title(level),
                                     format_number(then / now)));
     }
@@ -70,10 +72,14 @@ std::string what_changed(const Measurement& before, const Measurement& run) {
   const auto stalls_before = worst_first(*before.counters);
   const auto stalls = worst_first(*run.counters);
   if (!stalls.empty() && !stalls_before.empty()) {
-    changes.push_back(fmt::format("warps wait most for {} ({} of their time), where it was {} ({})",
-                                  stall_title(stalls[0].second), format_percent(stalls[0].first),
-                                  stall_title(stalls_before[0].second),
-                                  format_percent(stalls_before[0].first)));
+    const auto describe = [](const auto& stall) {
+      return fmt::format("{} ({})", stall_title(stall.second), format_percent(stall.first));
+    };
+    changes.push_back(
+        fmt::format("warps wait most for {}, where they waited for {}", describe(stalls[0]),
+                    stalls[0].second == stalls_before[0].second && stalls_before.size() > 1
+                        ? describe(stalls_before[0]) + " and " + describe(stalls_before[1])
+                        : describe(stalls_before[0])));
   }
   return fmt::format("At size {}, {} has {}× the speed of {}: {}.", format_shape(run.full_shape()),
                      run.kernel, format_number(run.flops_per_second() / before.flops_per_second()),

@@ -18,6 +18,8 @@ constexpr const char* band_remark =
 
 std::string roof_cell(const Measurement& run) {
   if (!run.roof_share) return "";
+  if (is_bound_by_a_pipe(run))
+    return format_percent(*run.counters->memory_throughput) + " of a memory pipe";
   return fmt::format("{} of {}{}", format_percent(*run.roof_share), ceiling_title(run.roof),
                      *run.roof_share > roof_noise ? ", above the roof" : "");
 }

@@ -32,8 +32,8 @@ std::string explain(const std::string& cause, const JobRecord& job) {
     return job.slowed + " was slowed on purpose, which no schedule can undo";
   static const std::map<std::string, std::string> texts = {
       {"kernel",
-       "kernels ran below their solo speed; use a larger job or --cache, or free the workers' "
-       "cores"},
+       "kernels ran below their solo speed; use a larger job or --cache, and see that the workers "
+       "do not share cores or one card's power limit"},
       {"pcie",
        "cards waited for copies over PCIe; a larger K or --cache needs fewer bytes for each flop"},
       {"coordination",

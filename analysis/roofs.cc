@@ -29,6 +29,11 @@ const Ceiling* find_ceiling(const Results& results, const Place& place, const st
   return found;
 }
 
+bool is_bound_by_a_pipe(const Measurement& run) {
+  return run.roof_share < saturated_share && run.counters &&
+         run.counters->memory_throughput > busy_pipe_share;
+}
+
 void place_under_roofs(Results& results) {
   for (Measurement& run : results.measurements) {
     const Ceiling* compute = find_ceiling(results, run.place, run.compute_ceiling);
@@ -44,9 +49,7 @@ void place_under_roofs(Results& results) {
       least_seconds = bytes / memory->value;
     }
     run.roof_share = least_seconds / *run.seconds;
-    // Scattered accesses keep a memory pipe busy with few bytes, which only its counter shows.
-    if (run.roof_share < saturated_share && run.counters &&
-        run.counters->memory_throughput > busy_pipe_share) {
+    if (is_bound_by_a_pipe(run)) {
       run.bound = "memory";
       continue;
     }

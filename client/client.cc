@@ -4,6 +4,7 @@
 
 #include "client/interrupt.h"
 #include "common/clock.h"
+#include "common/random_id.h"
 #include "common/results/json.h"
 #include "service/wire.h"
 

@@ -1,6 +1,6 @@
 #include "coordinator/session.h"
 
-#include "service/wire.h"
+#include "common/random_id.h"
 
 namespace hcpa {
 

@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include "service/wire.h"
+#include "common/random_id.h"
 
 namespace hcpa {
 namespace {

@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <cstring>
-#include <random>
 
 #include "common/shape.h"
 #include "common/units.h"
@@ -119,11 +118,6 @@ void check_worker_name(const std::string& name) {
     throw InputError(
         "a worker's name must be 1 to 64 bytes of UTF-8, with no comma or control character");
   }
-}
-
-uint64_t random_id() {
-  std::random_device source;
-  return std::uniform_int_distribution<uint64_t>()(source);
 }
 
 }  // namespace hcpa

@@ -53,7 +53,4 @@ class MatrixAssembler {
 // Throws an InputError unless `name` is 1 to 64 bytes of UTF-8 with no comma or control character.
 void check_worker_name(const std::string& name);
 
-// 64 bits that no other process will draw.
-uint64_t random_id();
-
 }  // namespace hcpa

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "service/wire.h"
+#include "common/random_id.h"
 
 namespace hcpa {
 

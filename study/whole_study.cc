@@ -43,7 +43,9 @@ std::string workers_for(const Results& ladder) {
   const int slow = sms >= 72 ? 16 : 8;
   const int fast = std::min(56, (sms - slow) / 8 * 8);
   if (!gpus.can_slice || fast < slow) return "gpu:name=gpu0,cpu:name=cpu";
-  return fmt::format("gpu:name=fast:sms={},gpu:name=slow:sms={}:link=1Gbit", fast, slow);
+  // The cards that the slices stand in for gain nothing from their tensor cores.
+  return fmt::format("gpu:name=fast:sms={0}:{2},gpu:name=slow:sms={1}:{2}:link=1Gbit", fast, slow,
+                     "kernel=cuda-pipelined");
 }
 
 }  // namespace

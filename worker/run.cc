@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <thread>
 
+#include "common/random_id.h"
 #include "common/tile_times.h"
 #include "common/units.h"
 #include "kernels/kernel.h"

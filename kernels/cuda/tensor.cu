@@ -24,7 +24,9 @@ Product lay_out(const Gemm& gemm, GpuContext& gpu) {
   const auto steps = static_cast<int>(ceil_div(shape.k, depth));
   const int64_t band_bytes = int64_t{steps} * image_bytes;
   const int64_t images_bytes = (a_bands + b_bands) * band_bytes;
-  const int64_t facts_bytes = (a_bands + b_bands) * lines * sizeof(LineFacts);
+  // The room of one more line holds the count of tiles begun.
+  const int line_count = (a_bands + b_bands) * lines;
+  const int64_t facts_bytes = (line_count + 1) * sizeof(LineFacts);
   const int64_t doubts_bytes = int64_t{a_bands} * b_bands * tile_threads * sizeof(uint64_t);
 
   auto* images =
@@ -36,7 +38,8 @@ Product lay_out(const Gemm& gemm, GpuContext& gpu) {
            steps},
           gemm.c,
           gemm.accumulate,
-          reinterpret_cast<uint64_t*>(images + images_bytes + facts_bytes)};
+          reinterpret_cast<uint64_t*>(images + images_bytes + facts_bytes),
+          reinterpret_cast<int*>(facts + line_count)};
 }
 
 void multiply_panel(const Gemm& gemm, GpuContext& gpu) {

@@ -20,12 +20,12 @@ __global__ void __launch_bounds__(threads, blocks_per_sm)
   for (int at = threadIdx.x; at < 128 * 32; at += threads) zeros[at] = 0;
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   __syncthreads();
+  const auto operand = Descriptor::at(shared_address(zeros));
   float sums[64] = {};
   for (int64_t step = 0; step < steps; ++step) {
     begin_group();
 #pragma unroll
-    for (int i = 0; i < unroll; ++i)
-      group_multiply(sums, shared_address(zeros), shared_address(zeros), true);
+    for (int i = 0; i < unroll; ++i) group_multiply(sums, operand, operand, true);
     await_group(sums);
   }
   total = sums[0];

@@ -27,8 +27,9 @@ TEST(Plan, EveryStepOfEveryTileHasOneBlock) {
     const Plan plan = plan_product({*size, *size, *size}, ada);
     RC_ASSERT(plan.whole_tiles + plan.split_tiles == plan.tiles_down * plan.tiles_across);
     RC_ASSERT(plan.steps_per_split_block <= plan.steps);
-    RC_ASSERT(plan.split_tiles == 0 || plan.split_blocks == ceil_div(plan.split_tiles * plan.steps,
-                                                                     plan.steps_per_split_block));
+    if (plan.split_tiles == 0) return;
+    RC_ASSERT(plan.split_blocks ==
+              ceil_div(plan.split_tiles * plan.steps, plan.steps_per_split_block));
   }));
 }
 

@@ -65,17 +65,20 @@ __device__ inline void copy_in_bulk(uint32_t to, const void* from, int bytes, Ba
 }
 
 // Describes lines of 128 bytes, swizzled, in groups of eight that are 1024 bytes apart.
-__device__ inline uint64_t descriptor(uint32_t address) {
-  return (address & 0x3ffff) >> 4 | uint64_t{1} << 16 | uint64_t{1024 >> 4} << 32 |
-         uint64_t{1} << 62;
-}
+struct Descriptor {
+  __device__ static Descriptor at(uint32_t address) { return {(address & 0x3ffff) / 16 | 1 << 16}; }
+  __device__ Descriptor operator+(uint32_t bytes) const { return {low + bytes / 16}; }
+  __device__ uint64_t bits() const { return low | uint64_t{1024 / 16} << 32 | uint64_t{1} << 62; }
+
+  uint32_t low;
+};
 
 #define HCPA_8(i)                                                                             \
   "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3]), "+f"(d[i + 4]), "+f"(d[i + 5]), \
       "+f"(d[i + 6]), "+f"(d[i + 7])
 
 // Four warps multiply 64×16 by 16×128 from shared memory, in the background.
-__device__ inline void group_multiply(float (&d)[64], uint32_t a, uint32_t b, bool add) {
+__device__ inline void group_multiply(float (&d)[64], Descriptor a, Descriptor b, bool add) {
   asm volatile(
       "{ .reg .pred add; setp.ne.b32 add, %66, 0;\n"
       "wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 {"
@@ -85,7 +88,7 @@ __device__ inline void group_multiply(float (&d)[64], uint32_t a, uint32_t b, bo
       "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
       "}, %64, %65, add, 1, 1, 0, 0; }"
       : HCPA_8(0), HCPA_8(8), HCPA_8(16), HCPA_8(24), HCPA_8(32), HCPA_8(40), HCPA_8(48), HCPA_8(56)
-      : "l"(descriptor(a)), "l"(descriptor(b)), "r"(int{add}));
+      : "l"(a.bits()), "l"(b.bits()), "r"(int{add}));
 }
 
 __device__ inline void begin_group() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }

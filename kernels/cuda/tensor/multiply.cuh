@@ -19,6 +19,20 @@ __device__ inline const char* image_of(const Operand& operand, int band, int ste
   return operand.images + (int64_t{band} * steps + step) * image_bytes;
 }
 
+// Blocks share an image in L2 only if they want it at about the same time, and left alone they
+// drift apart. So each waits for the others before a new tile; but not for long, since some may
+// not be running at all.
+__device__ inline void keep_in_step(const Product& product, int tile) {
+  constexpr int most_cycles = 30'000;
+  const int earlier_waves = tile - blockIdx.x;
+  if (earlier_waves == 0 || product.in.steps < 32) return;
+  const int expected = min(earlier_waves, product.tiles() - static_cast<int>(gridDim.x));
+  atomicAdd(product.tiles_begun, 1);
+  for (const int64_t start = clock64();
+       atomicAdd(product.tiles_begun, 0) < expected && clock64() - start < most_cycles;)
+    __nanosleep(200);
+}
+
 // One block stays on each SM and takes tile after tile. Its last warp only starts bulk copies, up
 // to three stages ahead and on into the next tile; each half of the rest multiplies 64 rows.
 __global__ void __launch_bounds__(hopper_threads, 1) hopper_kernel(Product product) {
@@ -42,10 +56,14 @@ __global__ void __launch_bounds__(hopper_threads, 1) hopper_kernel(Product produ
     stage = 0;
     lap ^= 1;
   };
-  if (threadIdx.x >= tile_threads) {
+  // The shuffle tells the compiler that a whole warp agrees, so addresses stay in uniform
+  // registers.
+  const int group = __shfl_sync(~0U, threadIdx.x / 128, 0);
+  if (group == tile_threads / 128) {
     for (int tile = blockIdx.x; tile < product.tiles() && threadIdx.x == tile_threads;
          tile += gridDim.x) {
       const TilePlace place(in, tile);
+      keep_in_step(product, tile);
       for (int step = 0; step < in.steps; ++step, advance()) {
         drained[stage].wait(lap ^ 1);
         filled[stage].arrive_expecting(stage_bytes);
@@ -58,13 +76,13 @@ __global__ void __launch_bounds__(hopper_threads, 1) hopper_kernel(Product produ
     return;
   }
 
-  const int my_rows = __shfl_sync(~0U, threadIdx.x / 128, 0) * half_image_bytes / 2;
   for (int tile = blockIdx.x; tile < product.tiles(); tile += gridDim.x) {
     float partial[sums_per_thread] = {};
     float sums[sums_per_thread] = {};
     for (int step = 0; step < in.steps; ++step, advance()) {
-      const uint32_t a = first_stage + stage * stage_bytes + my_rows;
-      const uint32_t b = first_stage + stage * stage_bytes + image_bytes;
+      const Descriptor images = Descriptor::at(first_stage) + stage * stage_bytes;
+      const Descriptor a = images + group * half_image_bytes / 2;
+      const Descriptor b = images + image_bytes;
       filled[stage].wait(lap);
       begin_group();
 #pragma unroll

@@ -14,6 +14,7 @@ struct Product {
   bool accumulate;
   // For each tile and thread, a bit for each sum that is left for the repair kernel.
   uint64_t* doubts;
+  int* tiles_begun;  // Not counting each block's first.
 
   __host__ __device__ int tiles() const { return in.a.bands * in.b.bands; }
 };
