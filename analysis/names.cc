@@ -48,6 +48,7 @@ std::vector<Place> places_in(const Results& results) {
 std::string ceiling_title(const std::string& name) {
   static const std::map<std::string, std::string> titles = {{"fp32", "FP32"},
                                                             {"fp32-scalar", "scalar FP32"},
+                                                            {"fp32-avx2", "AVX2 FP32"},
                                                             {"fp32-portable", "128-bit FP32"},
                                                             {"fp32-tensor", "tensor ÷ 3"},
                                                             {"tensor", "FP16 tensor"},

@@ -15,6 +15,7 @@ namespace hcpa {
 namespace {
 
 constexpr double shortest_sample_seconds = 0.002;
+constexpr double rows_per_flop_per_second = 5e-9;
 constexpr int most_rounds = 101;
 
 struct Entrant {
@@ -27,18 +28,19 @@ struct Entrant {
 // Grows a band until it shows the kernel's rate, and returns the rows that fit in `seconds`.
 int64_t affordable_rows(Device& device, const Kernel& kernel, Operands& operands, int64_t m,
                         double seconds) {
-  // A blocked kernel needs this many rows to repay reading B; a GPU, to fill its tiles.
-  const int64_t step = kernel.threaded() || device.info().is_gpu() ? 384 : 1;
-  // The first run on a GPU loads the kernel's code.
-  if (device.info().is_gpu()) device.run(kernel, operands.band(std::min(m, step)), 1);
+  const bool on_gpu = device.info().is_gpu();
+  const int64_t step = on_gpu ? 384 : kernel.threaded() ? 48 : 1;
   for (int64_t rows = step; rows < m; rows *= 4) {
-    double taken = device.run(kernel, operands.band(rows), 1);
-    // A first run of this size may have paid for a larger workspace.
-    if (taken >= seconds / 8 && kernel.threaded())
-      taken = device.run(kernel, operands.band(rows), 1);
+    const Gemm gemm = operands.band(rows);
+    // On a GPU a first run pays for loading code and for a workspace.
+    if (on_gpu) device.run(kernel, gemm, 1);
+    const double taken = device.run(kernel, gemm, 1);
     if (taken < seconds / 8) continue;
-    const auto fit = static_cast<int64_t>(rows * seconds / taken);
-    return 1.5 * fit >= m ? m : std::max(step, fit / step * step);
+    double fit = rows * seconds / taken;
+    // A blocked kernel needs enough rows to repay packing B, and the more the faster it is.
+    if (kernel.threaded())
+      fit = std::max(fit, std::min(gemm.shape().flops() / taken * rows_per_flop_per_second, 768.0));
+    return 1.5 * fit >= m ? m : round_up(std::max<int64_t>(1, fit), step);
   }
   return m;
 }

@@ -16,7 +16,8 @@ Results climb(Device& device, const std::vector<int64_t>& sizes, Depth depth,
     const bool uses_the_threads = info.threads <= 1 || kernel.threaded();
     if (kernel.obstacle_on(info).empty() && uses_the_threads) kernels.push_back(&kernel);
   }
-  const auto effort = by_depth<Effort>(depth, {0.03, 2, 0.03}, {0.25, 3, 0.25}, {2, 7, 3});
+  const auto effort =
+      by_depth<Effort>(depth, {0.03, 2, 0.03, Transfers::none}, {0.25, 3, 0.25}, {2, 7, 3});
   const double probe_seconds = by_depth(depth, 0.03, 0.15, 0.5);
 
   Results results = measure_ceilings(device, probe_seconds, progress.part(0, 0.1));
@@ -42,7 +43,9 @@ std::vector<int64_t> ladder_sizes(const DeviceInfo& device, Depth depth) {
           : by_depth<Sizes>(depth, {200}, {200, 1000}, {50, 200, 500, 1000, 2000});
   // B alone is then half as large again as the cache.
   const int64_t cache_bytes = device.caches.empty() ? 0 : device.caches.back().bytes;
-  const int64_t past_the_cache = round_up(std::sqrt(1.5 * cache_bytes / 4), 1000);
+  int64_t past_the_cache = round_up(std::sqrt(1.5 * cache_bytes / 4), 1000);
+  // One row of a product past a server's cache takes longer than a quick study has.
+  if (depth == Depth::quick) past_the_cache = std::min<int64_t>(past_the_cache, 5000);
   sizes.push_back(
       std::max({past_the_cache, 2 * sizes.back(), int64_t{device.is_gpu() ? 4000 : 2000}}));
   return sizes;

@@ -8,7 +8,8 @@
 namespace hcpa {
 
 // The ceilings of one device, and every rung that runs on it over a few sizes, the last of them
-// past its last cache. A CPU is measured on one thread and then on all that `device` has.
+// past its last cache (in a quick study, if that is under 64 MiB). A CPU is measured on one thread
+// and then on all that `device` has.
 Results climb_ladder(Device& device, Depth depth, const Progress& progress = {});
 
 // The sizes for a device. None is a power of two, whose strides would alias in the caches and show

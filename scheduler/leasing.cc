@@ -14,7 +14,7 @@ using scheduling::Theft;
 constexpr double least_window_seconds = 0.005;
 constexpr size_t most_leases = 256;
 // Tiles are not halved below this share of the job's time.
-constexpr double finest_share = 0.01;
+constexpr double finest_share = 0.004;
 
 // A worker holds the tile that it computes and the next. Behind a slow link it holds as many as
 // last while two bands arrive, so that the link never waits for a lease.

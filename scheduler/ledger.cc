@@ -58,7 +58,7 @@ void book_commit(const Lease& lease) {
 void book_idleness(Worker& worker, double now) {
   if (worker.current() != nullptr) return;
   for (Seat* seat : worker.seats) {
-    const bool sending = !worker.leases.empty() && seat->job->spec.fetched;
+    const bool sending = !worker.leases.empty();
     (sending || seat->assignment.limited_by_link ? seat->seconds.network
                                                  : seat->seconds.imbalance) +=
         within(*seat, worker.accounted_until, now);

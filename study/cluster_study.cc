@@ -22,8 +22,8 @@ Results study_cluster(Client& client, const std::vector<v1::WorkerInfo>& workers
   const double together_seconds = by_depth(depth, 0.15, 0.9, 4.0);
   const double alone_seconds = 4 * together_seconds;
   // Beyond these, verification and the coordinator's memory would outweigh the jobs.
-  double generated_size = by_depth(depth, 10240.0, 20480.0, 49152.0);
-  double shipped_size = by_depth(depth, 3072.0, 6144.0, 16384.0);
+  double generated_size = by_depth(depth, 8192.0, 20480.0, 49152.0);
+  double shipped_size = by_depth(depth, 2048.0, 5120.0, 16384.0);
   double summed_speed = 0;
   for (const v1::WorkerInfo& worker : workers) {
     summed_speed += worker.flops_per_second();

@@ -5,6 +5,25 @@
 #include "common/random_id.h"
 
 namespace hcpa {
+namespace {
+
+constexpr double short_job_seconds = 0.3;
+constexpr int runs_of_a_short_job = 5;
+
+// Buffers and connections take a few jobs to warm up. One short job would show that, and not the
+// schedule, so it is repeated and the median run is kept.
+Results run_steadily(Client& client, const v1::JobRequest& request, const Progress& progress) {
+  std::vector<Results> runs = {run_fresh(client, request, progress)};
+  const bool repeats = !request.generated() && runs[0].jobs[0].seconds < short_job_seconds;
+  while (repeats && runs.size() < runs_of_a_short_job)
+    runs.push_back(run_fresh(client, request, {}));
+  std::sort(runs.begin(), runs.end(), [](const Results& x, const Results& y) {
+    return x.jobs[0].seconds < y.jobs[0].seconds;
+  });
+  return runs[runs.size() / 2];
+}
+
+}  // namespace
 
 std::vector<v1::WorkerInfo> chosen_workers(Client& client, const std::vector<std::string>& names) {
   const v1::WorkerList list = client.workers();
@@ -63,7 +82,7 @@ Results run_scaling(Client& client, const v1::JobRequest& request, const Progres
   }
   Results results;
   for (size_t index = 0; index < requests.size(); ++index) {
-    results.merge(run_fresh(client, requests[index], progress.nth_of(index, requests.size())));
+    results.merge(run_steadily(client, requests[index], progress.nth_of(index, requests.size())));
   }
   return results;
 }

@@ -76,6 +76,12 @@ LogChart::Series& series_named(LogChart& chart, const std::string& label) {
   return found != chart.series.end() ? *found : chart.series.emplace_back(LogChart::Series{label});
 }
 
+// Some CPUs run AVX-512 in two halves, so that it is no faster than AVX2. One line then shows both.
+bool repeats_fp32(const Results& results, const Ceiling& ceiling) {
+  const Ceiling* widest = find_ceiling(results, ceiling.place, "fp32");
+  return ceiling.name == "fp32-avx2" && widest != nullptr && ceiling.value > 0.85 * widest->value;
+}
+
 void add_points(LogChart& chart, const Results& results, const Place& place) {
   std::vector<const Measurement*> runs;
   for (const Measurement& run : results.measurements) {
@@ -120,7 +126,8 @@ std::vector<LogChart> device_rooflines(const Results& results) {
     std::vector<Roof> compute;
     std::vector<Roof> memory;
     for (const Ceiling& ceiling : results.ceilings) {
-      if (ceiling.place != place || ceiling.name.ends_with("-latency") || ceiling.name == "d2h")
+      if (ceiling.place != place || ceiling.name.ends_with("-latency") || ceiling.name == "d2h" ||
+          repeats_fp32(results, ceiling))
         continue;
       const std::string source = ceiling.source == "measured" ? "" : " (" + ceiling.source + ")";
       const bool main =

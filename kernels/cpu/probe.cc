@@ -45,6 +45,7 @@ void probe_reads(CpuContext& cpu, const std::string& name, int64_t bytes_per_thr
 void for_each_cpu_probe(CpuContext& cpu, const std::function<void(const Probe&)>& visit) {
   const Isa& isa = *best_isa();
   probe_arithmetic(cpu, "fp32", isa.spin, isa.lanes, visit);
+  if (avx512_isa()) probe_arithmetic(cpu, "fp32-avx2", avx2_isa()->spin, avx2_isa()->lanes, visit);
   probe_arithmetic(cpu, "fp32-portable", portable_isa()->spin, portable_isa()->lanes, visit);
   probe_arithmetic(cpu, "fp32-scalar", isa.spin_scalar, 1, visit);
 

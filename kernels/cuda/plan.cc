@@ -13,6 +13,8 @@ constexpr double second_launch_cycles = 7700;
 constexpr double cycles_per_partial_sum = 105;
 // An SM's last block runs alone, with nobody to fill its waits.
 constexpr double lone_block_loss = 0.22;
+// Blocks that share an SM end a wave at different times, so the split ones start unevenly.
+constexpr double ragged_wave_loss = 0.1;
 
 double estimate_cycles(const Plan& plan, const TileShape& tile, const DeviceInfo& gpu) {
   const auto tuned = gpu.tuning.empty() ? gpu.tuning.end() : gpu.tuning.find(tile.name());
@@ -28,6 +30,8 @@ double estimate_cycles(const Plan& plan, const TileShape& tile, const DeviceInfo
                   (plan.steps_per_split_block * step + (shares_its_sm ? 1.3 : 2.3) * store) +
               second_launch_cycles + cycles_per_partial_sum * plan.split_blocks / plan.split_tiles;
   }
+  if (shares_its_sm && plan.whole_tiles > 0 && plan.split_tiles > 0)
+    cycles += ragged_wave_loss * plan.steps * step;
   const int last_steps = plan.split_tiles > 0 ? plan.steps_per_split_block : plan.steps;
   return cycles + (shares_its_sm ? lone_block_loss * last_steps * step : 0);
 }

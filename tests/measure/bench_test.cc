@@ -64,7 +64,7 @@ TEST_F(Bench, ASlowKernelIsTimedOnALabelledBand) {
 
 TEST(Ladder, ItsLastSizeIsPastTheLastCache) {
   for (const int64_t cache_bytes : {mib, 32 * mib, 300 * mib}) {
-    const int64_t n = ladder_sizes({.caches = {{"l3", cache_bytes}}}, Depth::quick).back();
+    const int64_t n = ladder_sizes({.caches = {{"l3", cache_bytes}}}, Depth::normal).back();
     EXPECT_GT(4 * n * n, cache_bytes);
   }
 }
