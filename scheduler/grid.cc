@@ -31,18 +31,19 @@ struct Limits {
 Grid make_grid(const JobSpec& job, Limits limits, const WorkerSpec& lead, CacheBudget cache) {
   const Shape& shape = job.shape;
   const double area = std::min<double>(std::max(limits.area, shape.c_bytes() / 4 / most_cells),
-                                       cache.largest_tile() / 4);
+                                       cache.largest_tile() / 4.0);
   const double edge =
       std::min<double>(std::max(limits.edge, std::sqrt(shape.c_bytes() / 4 / most_cells)),
-                       cache.largest_block() / 4 / 16);
+                       cache.largest_block() / 4.0 / 16);
   Grid grid{shape};
   grid.rows = cut(shape.m, std::min(edge, std::max(std::sqrt(area), area / shape.n)));
   grid.columns = cut(shape.n, std::min({edge, area / grid.rows, area / 16}));
   // Shallow slabs let the first product start early; generated blocks keep nobody waiting.
-  const double wanted = std::max<double>(lead.efficient_edge, shape.k / (job.shipped ? 8 : 2));
+  const double wanted =
+      std::max<double>(lead.efficient_edge, std::ceil(shape.k / (job.shipped ? 8.0 : 2.0)));
   const double shortest =
       shortest_step_seconds / 4 * lead.flops_per_second / (2.0 * grid.rows * grid.columns);
-  const double room = cache.largest_block() / 4 / std::max(grid.rows, grid.columns);
+  const double room = cache.largest_block() / 4.0 / std::max(grid.rows, grid.columns);
   grid.depth = cut(shape.k, std::min(std::max(wanted, shortest), room));
   return grid;
 }

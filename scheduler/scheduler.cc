@@ -39,7 +39,8 @@ void Scheduler::leave(int64_t id, double last_heard, double now) {
   if (found == workers_.end()) return;
   Worker& worker = found->second;
   book_abandonment(worker, last_heard);
-  for (auto lease = worker.leases.rbegin(); lease != worker.leases.rend(); ++lease) {
+  for (; !worker.leases.empty(); worker.leases.pop_back()) {
+    const Lease* lease = &worker.leases.back();
     Seat& seat = *lease->seat;
     ++seat.share.lost;
     if (lease->twin_seat != nullptr) {

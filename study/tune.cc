@@ -18,6 +18,7 @@ Results tune(Device& gpu, const Progress& progress) {
   if (!info.is_gpu())
     throw InputError("only a GPU is tuned; a CPU's blocks follow from its caches");
   std::vector<const Kernel*> kernels;
+  kernels.reserve(tile_shapes.size() + 1);
   for (const TileShape& tile : tile_shapes)
     kernels.push_back(&kernel_named("cuda-pipelined:" + tile.name()));
   kernels.push_back(&kernel_named("cuda-tensor"));

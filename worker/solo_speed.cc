@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "common/clock.h"
 #include "common/statistics.h"
 #include "kernels/kernel.h"
 
@@ -33,7 +34,7 @@ double measure_solo_speed(const Worker& worker) {
       return worker.flops_limit;
     if (seconds[0] < long_enough_seconds && n + 256 <= largest) continue;
 
-    for (double spent = 0; spent < sampling_seconds; spent += seconds.back()) {
+    for (const auto start = Clock::now(); seconds_since(start) < sampling_seconds;) {
       seconds.push_back(device.run(kernel, gemm, 1));
     }
     // The faster samples, because other daemons are often starting at the same moment.

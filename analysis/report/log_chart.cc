@@ -17,6 +17,11 @@ constexpr std::array colours = {"#c2410c", "#a16207", "#15803d", "#0e7490",
                                 "#1d4ed8", "#7e22ce", "#be185d"};
 constexpr const char* grey = "#616e7c";
 
+std::string tick_text(double value) {
+  if (value >= 1e6) return fmt::format("{:g}M", value / 1e6);
+  return value >= 1e4 ? fmt::format("{:g}k", value / 1e3) : fmt::format("{:g}", value);
+}
+
 class Painter {
  public:
   Painter(const LogChart& chart, const Element& parent)
@@ -80,13 +85,13 @@ class Painter {
     for (const double x : decades(chart_.least.x, chart_.most.x)) {
       const double at = pixel({x, 1}).x;
       stroke({at, plot.top}, {at, plot.bottom}, "#edf0f3", 1);
-      parent_.add("text", fmt::format("{:g}", x),
+      parent_.add("text", tick_text(x),
                   {{"x", at}, {"y", plot.bottom + 18}, {"text-anchor", "middle"}});
     }
     for (const double y : decades(chart_.least.y, chart_.most.y)) {
       const double at = pixel({1, y}).y;
       stroke({plot.left, at}, {plot.right, at}, "#edf0f3", 1);
-      parent_.add("text", fmt::format("{:g}", y),
+      parent_.add("text", tick_text(y),
                   {{"x", plot.left - 6}, {"y", at + 3}, {"text-anchor", "end"}});
     }
     parent_.add("rect", {{"x", plot.left},

@@ -103,7 +103,8 @@ void add_cluster(const Element& body, const Results& results) {
       add_table(row, workers);
       if (job->timeline.empty()) continue;
       draw_timeline(details, *job);
-      details.add("p", "Each triangle is a steal.", {{"class", "remark"}});
+      if (job->schedule == "steal")
+        details.add("p", "Each triangle is a steal.", {{"class", "remark"}});
     }
   }
   add_charts(body, network_rooflines(results));

@@ -43,7 +43,7 @@ void finish(LogChart& chart, std::vector<Roof> compute, std::vector<Roof> memory
   for (const Roof& roof : compute) ys.push_back(roof.value);
   for (const Roof& roof : memory) {
     if (compute.empty()) break;
-    xs.insert(xs.end(), {highest(compute) / roof.value / 6, highest(compute) / roof.value * 6});
+    xs.insert(xs.end(), {highest(compute) / roof.value / 20, highest(compute) / roof.value * 6});
     ys.push_back(highest(compute) / 10);
   }
   if (xs.empty()) xs = {1};
@@ -126,8 +126,8 @@ std::vector<LogChart> device_rooflines(const Results& results) {
     std::vector<Roof> compute;
     std::vector<Roof> memory;
     for (const Ceiling& ceiling : results.ceilings) {
-      if (ceiling.place != place || ceiling.name.ends_with("-latency") || ceiling.name == "d2h" ||
-          repeats_fp32(results, ceiling))
+      if (ceiling.place != place || ceiling.name.ends_with("-latency") || ceiling.name == "h2d" ||
+          ceiling.name == "d2h" || repeats_fp32(results, ceiling))
         continue;
       const std::string source = ceiling.source == "measured" ? "" : " (" + ceiling.source + ")";
       const bool main =
