@@ -50,7 +50,7 @@ std::string ceiling_title(const std::string& name) {
                                                             {"fp32-scalar", "scalar FP32"},
                                                             {"fp32-avx2", "AVX2 FP32"},
                                                             {"fp32-portable", "128-bit FP32"},
-                                                            {"fp32-tensor", "tensor ÷ 3"},
+                                                            {"fp32-tensor", "FP32 on tensor cores"},
                                                             {"tensor", "FP16 tensor"},
                                                             {"l1", "L1"},
                                                             {"l2", "L2"},

@@ -9,6 +9,8 @@ namespace {
 
 // Its tiles, and a verifier's vectors, would outgrow the coordinator's memory.
 constexpr int64_t longest_generated_side = int64_t{1} << 24;
+// The verifier generates both operands several times, which beyond this would take hours.
+constexpr int64_t most_generated_elements = int64_t{1} << 36;
 
 Shape admit_random(v1::JobRequest& request) {
   const v1::RandomOperands& random = request.random();
@@ -18,6 +20,11 @@ Shape admit_random(v1::JobRequest& request) {
   if (std::min({shape.m, shape.n, shape.k}) < 1 ||
       std::max({shape.m, shape.n, shape.k}) > longest_generated_side) {
     throw InputError("each size of a random job must be from 1 to {}", longest_generated_side);
+  }
+  if (std::max(shape.m, shape.n) * shape.k > most_generated_elements ||
+      shape.m * shape.n > most_generated_elements) {
+    throw InputError("each matrix of a random job may have at most {} elements, as at size 262144",
+                     most_generated_elements);
   }
   if (!request.generated()) {
     request.set_a(fmt::format("random-{}-a-{}x{}", random.seed(), shape.m, shape.k));

@@ -11,6 +11,7 @@
 #include "hcpactl/commands.h"
 #include "hcpactl/output.h"
 #include "scheduler/specs.h"
+#include "service/wire.h"
 #include "study/scaling.h"
 
 namespace hcpa {
@@ -58,6 +59,7 @@ struct Submit {
 
   void read_slowdown(v1::Slowdown& slowdown) const {
     OptionList options(slow);
+    check_worker_name(options.head());
     slowdown.set_worker(options.head());
     slowdown.set_after_seconds(parse_number(options.take("after").value_or("0"), "after"));
     slowdown.set_to_share(parse_number(options.take("to").value_or("0.25"), "to"));

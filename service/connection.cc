@@ -18,12 +18,20 @@ void check(const grpc::Status& status, const Address& address) {
     case grpc::INVALID_ARGUMENT:
       throw InputError("{}", message);
     case grpc::ABORTED:
+    case grpc::RESOURCE_EXHAUSTED:
       throw Error("{}", message);
     case grpc::UNIMPLEMENTED:
       throw Error("{} is not an hcpa coordinator, or is an older one", address.text());
     default:
       throw Unreachable("lost the coordinator at {} ({})", address.text(), message);
   }
+}
+
+// Protobuf cannot carry a string that is not UTF-8, and that would look like a lost connection.
+const std::string& checked_id(const std::string& id) {
+  if (std::all_of(id.begin(), id.end(), [](char letter) { return letter > ' ' && letter <= '~'; }))
+    return id;
+  throw InputError("an id is printable ASCII with no spaces; hcpactl jobs lists them");
 }
 
 template <class In, class Out>
@@ -64,7 +72,7 @@ class GrpcConnection : public Connection {
 
   void watch(const std::string& job, const Sink<v1::JobStatus>& sink) override {
     v1::WatchRequest request;
-    request.set_id(job);
+    request.set_id(checked_id(job));
     drain(&Stub::Watch, request, sink);
   }
   void fetch(const std::string& job, const Sink<v1::MatrixChunk>& sink) override {
@@ -94,7 +102,7 @@ class GrpcConnection : public Connection {
  private:
   static v1::Id named(const std::string& id) {
     v1::Id message;
-    message.set_id(id);
+    message.set_id(checked_id(id));
     return message;
   }
 

@@ -118,6 +118,23 @@ TEST_F(Jobs, TwoWorkersOfOneNameAreToldApartAndAnUnknownNameListsThem) {
   EXPECT_THAT(refused.errors, HasSubstr("twin, twin-2"));
 }
 
+TEST_F(Jobs, AnIdThatIsNotTextIsRefusedAtOnce) {
+  for (const char* name : {"status", "cancel", "rm"}) EXPECT_EQ(ask({name, "j-\xff"}).status, 2);
+}
+
+TEST_F(Jobs, RunStudiesTheChosenWorkersOfASiteAndTheirMetricsCarryTheRungs) {
+  const Daemon& worker = start_worker("one", {"--limit-gflops=0.5"});
+  start_worker("spare", {});
+  const Results results =
+      ask({"run", "--quick", "--workers=one", "--out", folder.path()}).results();
+  EXPECT_FALSE(results.ceilings.empty());
+  ASSERT_FALSE(results.jobs.empty());
+  for (const JobRecord& each : results.jobs) EXPECT_EQ(each.workers.at(0).name, "one");
+  EXPECT_GT(
+      worker.metric(R"(hcpa_kernel_flops_per_second{kernel="cpu-naive",threads="1",worker="one"})"),
+      0);
+}
+
 TEST_F(Jobs, MatricesLiveInTheStateFolderWithinItsQuota) {
   start_coordinator({"--listen=127.0.0.1:0", "--state-dir", folder.path("state"), "--quota=4MiB"});
   start_worker("one", {});

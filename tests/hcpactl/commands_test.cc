@@ -40,6 +40,8 @@ TEST(Commands, BadUsageExitsWithTwoAndNamesTheCause) {
       {{"submit", "--random=8", "--local=cpu:kernel=cuda-tiled"}, "GPU kernel"},
       {{"submit", "--random=8", "--local=cpu", "--schedule=fair"}, "static-weighted"},
       {{"submit", "--random=8", "--local=cpu", "--no-fetch", "-o", "C.npy"}, "--no-fetch"},
+      {{"submit", "--random=999999", "--local=cpu", "--operands=generated", "--no-fetch"},
+       "at most"},
       {{"report", "nothing.json"}, "nothing.json"}};
   for (const auto& [arguments, cause] : cases) {
     const Finished refused = hcpactl(arguments);
