@@ -102,6 +102,8 @@ JobRecord close_books(const Job& job, double now, double shared_link) {
       losses.*cause += own.*cause * spec.flops_per_second / job.summed_speed;
     }
   }
+  std::sort(record.workers.begin(), record.workers.end(),
+            [](const WorkerShare& x, const WorkerShare& y) { return x.name < y.name; });
   if (!complete) return record;
 
   record.seconds = std::max(now - *job.started_at, 1e-9);
