@@ -45,6 +45,19 @@ Floats map_file(const File& file, int64_t count) {
   return map(bytes, MAP_SHARED, file.descriptor());
 }
 
+void touch_pages(float* first, int64_t count) {
+  const int64_t before = reinterpret_cast<intptr_t>(first) % sysconf(_SC_PAGESIZE) / sizeof(float);
+  madvise(first - before, (before + count) * sizeof(float), MADV_POPULATE_WRITE);
+}
+
+void release_pages(float* first, int64_t count) {
+  const int64_t page = sysconf(_SC_PAGESIZE) / sizeof(float);
+  const auto address = static_cast<int64_t>(reinterpret_cast<intptr_t>(first) / sizeof(float));
+  const int64_t skipped = round_up(address, page) - address;
+  if (count - skipped < page) return;
+  madvise(first + skipped, (count - skipped) / page * page * sizeof(float), MADV_DONTNEED);
+}
+
 int64_t physical_memory_bytes() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
 
 void check_fits_memory(double bytes, const std::string& what) {

@@ -18,6 +18,12 @@ Floats map_memory(int64_t count);
 // Error here and not a SIGBUS later.
 Floats map_file(const File& file, int64_t count);
 
+// Makes the pages under these floats resident, and leaves their contents alone. Linux before 5.14
+// ignores it.
+void touch_pages(float* first, int64_t count);
+// Gives the system the whole pages among these floats, whose contents are then lost.
+void release_pages(float* first, int64_t count);
+
 int64_t physical_memory_bytes();
 
 // Throws an InputError if `bytes` could never fit this machine's memory.

@@ -9,7 +9,8 @@ hcpa_for_shared_library(hcpa_blocked)
 hcpa_library(kernels
   SOURCES choice.cc device_spec.cc devices.cc table.cc traffic.cc tuning.cc
           cpu/cpu_device.cc cpu/naive.cc cpu/probe.cc cpu/reordered.cc
-          pipeline/block_cache.cc pipeline/host_product.cc pipeline/tile_pipeline.cc
+          pipeline/block_cache.cc pipeline/host_product.cc pipeline/memory_pool.cc
+          pipeline/tile_pipeline.cc
           cuda/plan.cc vector/scalar.cc vector/simd.cc vector/table.cc
           vendor/blas.cc vendor/eigen.cc vendor/eigen_portable.cc vendor/nvml.cc
           vendor/shared_library.cc

@@ -1,8 +1,19 @@
 #include "worker/tile_work.h"
 
+#include "common/units.h"
 #include "service/wire.h"
 
 namespace hcpa {
+namespace {
+
+// Room for the operands of a short or thin job. A longer job, or a slower worker, hides the cost of
+// fresh pages.
+int64_t reserve_bytes(const Worker& worker) {
+  constexpr double flops_per_byte_of_a_thin_job = 50;
+  return std::min<double>(worker.solo_speed / flops_per_byte_of_a_thin_job, 384 * mib);
+}
+
+}  // namespace
 
 TileWork::TileWork(const Worker& worker, ControlOutbox& outbox, double link, int streams,
                    std::function<void(std::exception_ptr)> on_failure)
@@ -10,7 +21,7 @@ TileWork::TileWork(const Worker& worker, ControlOutbox& outbox, double link, int
       outbox_(outbox),
       streams_(streams),
       metrics_(worker),
-      pipeline_(*worker.device, {worker.cache_bytes}, std::move(on_failure)),
+      pipeline_(*worker.device, {worker.cache_bytes}, reserve_bytes(worker), std::move(on_failure)),
       inlet_(worker, pipeline_, outbox, link),
       outlet_(worker, outbox, link) {}
 

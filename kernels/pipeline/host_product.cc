@@ -77,7 +77,7 @@ HostProductSeconds multiply_from_host(Device& device, const Kernel& kernel, cons
 
   const auto start = Clock::now();
   BlockingQueue<std::variant<ComputedTile, std::exception_ptr>> computed;
-  TilePipeline pipeline(device, budget,
+  TilePipeline pipeline(device, budget, 0,
                         [&](std::exception_ptr error) { computed.push(std::move(error)); });
   // Queued tiles must go before the pipeline that they are counted in.
   const OnExit end([&] { computed.close(); });

@@ -7,14 +7,23 @@
 
 namespace hcpa {
 
-TilePipeline::TilePipeline(Device& device, CacheBudget budget,
+TilePipeline::TilePipeline(Device& device, CacheBudget budget, int64_t reserve_bytes,
                            std::function<void(std::exception_ptr)> on_failure)
     : device_(device),
       budget_(budget),
       on_failure_(std::move(on_failure)),
-      cache_(budget.for_blocks()),
-      loader_([this] { guard(&TilePipeline::load_tasks); }),
-      computer_([this] { guard(&TilePipeline::compute_tasks); }) {}
+      pool_(device.info().is_gpu() ? std::nullopt
+                                   : std::make_optional<MemoryPool>(budget.bytes, reserve_bytes)),
+      cache_(budget.for_blocks()) {
+  try {
+    loader_ = std::jthread([this] { guard(&TilePipeline::load_tasks); });
+    computer_ = std::jthread([this] { guard(&TilePipeline::compute_tasks); });
+  } catch (...) {
+    // The first thread would otherwise be waited for and never told.
+    stop();
+    throw;
+  }
+}
 
 TilePipeline::~TilePipeline() { stop(); }
 
@@ -35,6 +44,7 @@ void TilePipeline::push(TileTask task) {
     throw Error("a tile of {}x{} does not fit the cache", task.cell.rows, task.cell.columns);
   }
   const Lock lock(mutex_);
+  if (pool_) pool_->set_resting(false);
   entries_.push_back(std::make_shared<Entry>(Entry{std::move(task)}));
   changed_.notify_all();
 }
@@ -101,7 +111,7 @@ void TilePipeline::pin(Entry& entry, const std::string& matrix, const Rect& rect
     return;
   }
   lock.unlock();
-  block->data = device_.allocate(rect.rows, rect.columns);
+  block->data = allocate(rect);
   entry.task.load(block);
   lock.lock();
 }
@@ -132,29 +142,23 @@ void TilePipeline::compute_tasks() {
     times_ = {};
     unpin(*entry, entry->pinned.size());
     entries_.pop_front();
+    if (pool_) pool_->set_resting(entries_.empty());
     changed_.notify_all();
   }
 }
 
+Matrix TilePipeline::allocate(const Rect& rect) {
+  return pool_ ? pool_->allocate(rect.rows, rect.columns)
+               : device_.allocate(rect.rows, rect.columns);
+}
+
 // The tile gives its bytes back when its last owner lets go, so that must not hold the lock.
 Matrix TilePipeline::allocate_tile(const Rect& tile) {
-  Matrix matrix;
-  if (Lock lock(mutex_); !spare_tiles_.empty()) {
-    matrix = std::move(spare_tiles_.back());
-    spare_tiles_.pop_back();
-    // Spare tiles and those in use together stay within the budget.
-    if (matrix.rows() * matrix.columns() != tile.count()) spare_tiles_.clear();
-  }
-  if (matrix.rows() * matrix.columns() != tile.count()) {
-    matrix = {};
-    matrix = device_.allocate(tile.rows, tile.columns);
-  }
+  Matrix matrix = allocate(tile);
   float* data = matrix.view().data;
   const auto release = [this, bytes = tile.bytes()](Matrix& memory) {
-    // Fresh pages would cost a CPU more than a shallow product does. A card keeps its own spares.
-    if (device_.info().is_gpu()) memory = {};
+    memory = {};
     const Lock lock(mutex_);
-    if (!device_.info().is_gpu()) spare_tiles_.push_back(std::exchange(memory, {}));
     tile_bytes_ -= bytes;
     changed_.notify_all();
   };

@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 #include "common/clock.h"
@@ -12,6 +13,7 @@
 #include "kernels/device.h"
 #include "kernels/kernel.h"
 #include "kernels/pipeline/block_cache.h"
+#include "kernels/pipeline/memory_pool.h"
 
 namespace hcpa {
 
@@ -39,7 +41,8 @@ struct TileTask {
 // while another multiplies slab by slab, starting as soon as the first pair is there.
 class TilePipeline {
  public:
-  TilePipeline(Device& device, CacheBudget budget,
+  // On a CPU, `reserve_bytes` of the budget are kept ready between tasks for those to come.
+  TilePipeline(Device& device, CacheBudget budget, int64_t reserve_bytes,
                std::function<void(std::exception_ptr)> on_failure);
   // Every computed tile must have been let go.
   ~TilePipeline();
@@ -68,6 +71,7 @@ class TilePipeline {
   void pin(Entry& entry, const std::string& matrix, const Rect& rect, Lock& lock);
   void compute_tasks();
   void compute(Entry& entry);
+  Matrix allocate(const Rect& rect);
   Matrix allocate_tile(const Rect& tile);
   static void unpin(Entry& entry, size_t count);
   // Adds the time since the last charge to `account`.
@@ -76,13 +80,13 @@ class TilePipeline {
   Device& device_;
   CacheBudget budget_;
   std::function<void(std::exception_ptr)> on_failure_;
+  std::optional<MemoryPool> pool_;  // A card has its own.
 
   std::mutex mutex_;
   std::condition_variable changed_;
   BlockCache cache_;
   std::deque<std::shared_ptr<Entry>> entries_;
   int64_t tile_bytes_ = 0;
-  std::vector<Matrix> spare_tiles_;
   std::atomic<int64_t> cache_hits_ = 0;
   bool stopping_ = false;
 

@@ -102,11 +102,15 @@ TEST_F(Faults, AWorkerOutOfMemoryFailsOnlyTheJobThatIsTooLarge) {
 #ifdef __SANITIZE_ADDRESS__
   GTEST_SKIP() << "AddressSanitizer cannot run under a limit on memory";
 #endif
-  const Daemon& worker = start_worker("one", {});
+  const Daemon& worker = start_worker("one", {"--cache=1GiB"});
   std::ifstream statm(fmt::format("/proc/{}/statm", worker.process.pid()));
   const std::vector<rlim_t> pages(std::istream_iterator<rlim_t>(statm), {});
-  const rlimit tight{pages.at(5) * getpagesize() + (100 << 20), RLIM_INFINITY};
+  const rlimit tight{pages.at(5) * getpagesize() - (1 << 30) + (100 << 20), RLIM_INFINITY};
+  // A session maps its whole cache, so the limit is set between two.
+  coordinator.reset();
+  ASSERT_TRUE(eventually([&] { return worker.metric("hcpa_connected{worker=\"one\"}") == 0; }));
   ASSERT_EQ(prlimit(worker.process.pid(), RLIMIT_DATA, &tight, nullptr), 0);
+  start_coordinator({"--listen=" + address});
   EXPECT_THAT(ask({"submit", "--random=2000x2000x400000", "--operands=generated"}).errors,
               HasSubstr("see the log of one"));
   EXPECT_THAT(worker.process.errors(), HasSubstr("cannot allocate"));
