@@ -1,5 +1,6 @@
 #include "coordinator/work.h"
 
+#include "common/parallel.h"
 #include "coordinator/admission.h"
 
 namespace hcpa {
@@ -9,9 +10,22 @@ std::shared_ptr<const Matrix> stored_random(const std::string& id, RandomMatrix 
                                             int64_t rows, int64_t columns, MatrixStore& store) {
   if (auto matrix = store.find(id)) return matrix;
   const StoredMatrix matrix = store.allocate(rows, columns);
-  generate(source, 0, 0, matrix.view());
+  for_ranges(rows, columns, [&](int64_t begin, int64_t end) {
+    generate(source, begin, 0, matrix.view().band(begin, end - begin));
+  });
   const auto held = store.add(id, matrix, true);
   return operand(id, store);
+}
+
+// Tiles would otherwise wait for fresh pages, at a rate that varies fortyfold on a virtual machine.
+// A file's pages are left alone: its zeros would be written to the disk.
+StoredMatrix room_for_c(const Shape& shape, MatrixStore& store) {
+  StoredMatrix c = store.allocate(shape.m, shape.n);
+  if (!c.file.empty()) return c;
+  for_ranges(shape.m, shape.n, [&](int64_t begin, int64_t end) {
+    touch_pages(c.view().row(begin), (end - begin) * shape.n);
+  });
+  return c;
 }
 
 Verifier make_verifier(const Work& work) {
@@ -87,7 +101,7 @@ void prepare(Work& work, MatrixStore& store) {
     a = stored_random(request.a(), RandomMatrix::a(seed), shape.m, shape.k, store);
     b = stored_random(request.b(), RandomMatrix::b(seed), shape.k, shape.n, store);
   }
-  if (spec.fetched && work.c.rows() == 0) work.c = store.allocate(shape.m, shape.n);
+  if (spec.fetched && work.c.rows() == 0) work.c = room_for_c(shape, store);
   work.a = a;
   work.b = b;
   if (!spec.fetched) work.verifier = make_verifier(work);
