@@ -4,6 +4,7 @@
 
 #include "common/clock.h"
 #include "common/statistics.h"
+#include "common/units.h"
 #include "kernels/kernel.h"
 
 namespace hcpa {
@@ -12,47 +13,58 @@ namespace {
 constexpr double long_enough_seconds = 0.02;
 constexpr double sampling_seconds = 0.25;
 
-class Cubes {
+// More than the caches that one worker can count on.
+constexpr int64_t cold_bytes = 96 * mib;
+
+// Times products as a tile's slabs come: each adds to the same C, from operands that it has not
+// seen lately if they are drawn from enough bytes.
+class Slabs {
  public:
-  Cubes(const Worker& worker, int64_t side)
+  Slabs(const Worker& worker, int64_t side, int64_t operand_bytes)
       : worker_(worker),
-        a_(worker.device->allocate(side, side)),
-        b_(worker.device->allocate(side, side)),
+        operands_(worker.device->allocate(std::max(2 * side, operand_bytes / 4 / side), side)),
         c_(worker.device->allocate(side, side)) {
-    worker.device->generate(RandomMatrix::a(1), 0, 0, a_.view());
-    worker.device->generate(RandomMatrix::b(1), 0, 0, b_.view());
+    for (const Matrix* matrix : {&operands_, &c_})
+      worker.device->generate(RandomMatrix::a(1), 0, 0, matrix->view());
   }
 
-  // The time of a product of their corners. It is one of the faster samples, because other daemons
-  // are often starting at the same moment.
-  double seconds(const Shape& shape, double budget) const {
-    Device& device = *worker_.device;
-    const Gemm gemm{a_.view().block({0, 0, shape.m, shape.k}),
-                    b_.view().block({0, 0, shape.k, shape.n}),
-                    c_.view().block({0, 0, shape.m, shape.n})};
-    const Kernel& kernel = choose_kernel(worker_.kernel, device.info(), shape);
-    device.run(kernel, gemm, 1);
-    std::vector<double> samples;
-    for (const auto start = Clock::now(); samples.empty() || seconds_since(start) < budget;) {
+  // It is one of the faster samples, because other daemons are often starting at the same moment.
+  double seconds(const Shape& shape, double budget) {
+    const Kernel& kernel = choose_kernel(worker_.kernel, worker_.device->info(), shape);
+    const auto sample = [&] {
+      const Gemm gemm{next(shape.m, shape.k),
+                      next(shape.k, shape.n),
+                      {c_.view().data, shape.m, shape.n, shape.n},
+                      true};
       const auto before = Clock::now();
-      device.run(kernel, gemm, 1);
-      samples.push_back(seconds_since(before));
-    }
+      worker_.device->run(kernel, gemm, 1);
+      return seconds_since(before);
+    };
+    sample();
+    std::vector<double> samples;
+    for (const auto start = Clock::now(); samples.empty() || seconds_since(start) < budget;)
+      samples.push_back(sample());
     return quantile(samples, 0.25);
   }
 
  private:
+  ConstView next(int64_t rows, int64_t columns) {
+    const int64_t count = round_up(rows * columns, 64);
+    if (taken_ + count > operands_.view().whole().count()) taken_ = 0;
+    return {operands_.view().data + std::exchange(taken_, taken_ + count), rows, columns, columns};
+  }
+
   const Worker& worker_;
-  Matrix a_;
-  Matrix b_;
+  Matrix operands_;
   Matrix c_;
+  int64_t taken_ = 0;
 };
 
-TileSpeed fit_tile_speed(const Cubes& cubes, int64_t n, double solo_speed) {
+TileSpeed fit_tile_speed(Slabs& slabs, int64_t n, double solo_speed) {
   const int64_t thin = std::max<int64_t>(16, n / 16);
-  const double call = cubes.seconds({16, 16, 16}, 0.001);
+  const double call = slabs.seconds({16, 16, 16}, 0.001);
   const auto half = [&](const Shape& shape) {
-    const double slowdown = (cubes.seconds(shape, 0.01) - call) * solo_speed / shape.flops();
+    const double slowdown = (slabs.seconds(shape, 0.02) - call) * solo_speed / shape.flops();
     return std::max(0.0, (slowdown - 1) / (1.0 / thin - 1.0 / n));
   };
   return {1.0 * n, half({thin, n, n}), half({n, thin, n}), half({n, n, thin}), call};
@@ -69,16 +81,16 @@ void measure_speeds(Worker& worker) {
   worker.solo_speed = worker.flops_limit;
   // The size grows, since a plain rung would need minutes for the one that suits a tuned kernel.
   for (int64_t n = std::min<int64_t>(256, largest);; n = std::min(2 * n, largest / 256 * 256)) {
-    const Cubes cubes(worker, n);
     const Shape shape{n, n, n};
-    const double first_seconds = cubes.seconds(shape, 0);
+    const double first_seconds = Slabs(worker, n, 0).seconds(shape, 0);
     if (reaches_limit(shape.flops() / first_seconds)) return;
     if (first_seconds < long_enough_seconds && n + 256 <= largest) continue;
 
-    const double speed = shape.flops() / cubes.seconds(shape, sampling_seconds);
+    Slabs slabs(worker, n, std::min(cold_bytes, worker.cache_bytes / 2));
+    const double speed = shape.flops() / slabs.seconds(shape, sampling_seconds);
     if (reaches_limit(speed)) return;
     worker.solo_speed = speed;
-    worker.tile_speed = fit_tile_speed(cubes, n, speed);
+    worker.tile_speed = fit_tile_speed(slabs, n, speed);
     return;
   }
 }
