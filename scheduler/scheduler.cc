@@ -101,8 +101,12 @@ void Scheduler::observe_link(int64_t id, double bytes_per_second) {
 void Scheduler::submit(int64_t id, const JobSpec& spec, double now) {
   // What slowed a worker in an earlier job, small tiles above all, says little about this one.
   if (jobs_.empty()) {
-    for (auto& [worker_id, worker] : workers_)
+    for (auto& [worker_id, worker] : workers_) {
       worker.flops_per_second = worker.spec.flops_per_second;
+      // Small blocks come slowly, and a plan for a slow link has smaller blocks still. Only a real
+      // link changes from job to job.
+      if (!worker.spec.shares_link) worker.link = worker.spec.link;
+    }
   }
   Job& job = jobs_[id] = {.id = id, .spec = spec};
   start(job, now);
@@ -111,14 +115,16 @@ void Scheduler::submit(int64_t id, const JobSpec& spec, double now) {
 
 void Scheduler::start(Job& job, double now) {
   std::vector<Worker*> takers;
-  std::vector<WorkerSpec> specs;
   for (auto& [id, worker] : workers_) {
-    if (!may_take_part(worker.spec, job.spec) || worker.draining) continue;
-    takers.push_back(&worker);
-    specs.push_back(worker.spec);
-    specs.back().link = worker.link;
+    if (may_take_part(worker.spec, job.spec) && !worker.draining) takers.push_back(&worker);
   }
   if (takers.empty()) return;
+  // Ids are random. By name, the same cluster gets the same plan each time, and in a prediction.
+  std::stable_sort(takers.begin(), takers.end(),
+                   [](const Worker* x, const Worker* y) { return x->spec.name < y->spec.name; });
+  std::vector<WorkerSpec> specs;
+  specs.reserve(takers.size());
+  for (const Worker* worker : takers) specs.emplace_back(worker->spec).link = worker->link;
   const auto residue = std::find_if(residues_.begin(), residues_.end(), [&](const auto& entry) {
     return job.spec.shipped && entry.first == job.spec.operands_key;
   });

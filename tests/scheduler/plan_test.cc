@@ -1,0 +1,34 @@
+#include <gtest/gtest.h>
+
+#include "tests/scheduler/scenarios.h"
+
+namespace hcpa {
+namespace {
+
+TEST(Plan, DoesNotDependOnTheOrderOfJoining) {
+  std::vector workers = {worker_of("a", 37), worker_of("b", 11), worker_of("c", 4),
+                         worker_of("d", 5)};
+  const JobSpec job = square(2335, Schedule::static_equal);
+  const JobRecord first = run_job(job, workers);
+  for (int turn = 1; turn < 4; ++turn) {
+    std::rotate(workers.begin(), workers.begin() + 1, workers.end());
+    EXPECT_EQ(run_job(job, workers).workers.at(2).flops, first.workers.at(2).flops) << turn;
+  }
+}
+
+TEST(Plan, IsNoFinerForSlowCopiesInAnEarlierJob) {
+  SimulatedWorker card{.spec = {.name = "card",
+                                .flops_per_second = 2e13,
+                                .link = loopback_guess,
+                                .local = true,
+                                .efficient_edge = 4096},
+                       .link_factor = 0.25,
+                       .reports_its_link = true};
+  const Simulation twice =
+      simulate({.workers = {card},
+                .jobs = {{square(20000)}, {.spec = square(20000), .follows_the_last = true}}});
+  EXPECT_EQ(twice.jobs[1].workers.at(0).tiles, twice.jobs[0].workers.at(0).tiles);
+}
+
+}  // namespace
+}  // namespace hcpa
