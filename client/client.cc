@@ -139,6 +139,15 @@ v1::WorkerList Client::workers() {
   return patiently([&] { return connection_->list_workers(); });
 }
 
+v1::WorkerList Client::timed_workers() {
+  try {
+    patiently([&] { connection_->time_copies(); });
+  } catch (const Unimplemented&) {
+    // An older coordinator lists its guess.
+  }
+  return workers();
+}
+
 Results Client::measure(const std::string& worker, Depth depth) {
   v1::MeasureRequest request;
   request.set_worker(worker);

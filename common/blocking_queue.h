@@ -32,6 +32,12 @@ class BlockingQueue {
     return items_.size();
   }
 
+  template <class Predicate>
+  void erase_if(Predicate predicate) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(items_, predicate);
+  }
+
   // Drops what is queued and wakes every waiter.
   void close() {
     std::deque<Item> dropped;

@@ -4,21 +4,9 @@
 
 #include "common/results/json.h"
 #include "coordinator/admission.h"
-#include "scheduler/copy_rate.h"
 #include "service/wire.h"
 
 namespace hcpa {
-namespace {
-
-std::vector<JobRecord> records_of(const JobTable& table) {
-  const std::vector<JobPtr> jobs = table.all();
-  std::vector<JobRecord> records;
-  records.reserve(jobs.size());
-  for (const JobPtr& job : jobs) records.push_back(job->results(false).jobs[0]);
-  return records;
-}
-
-}  // namespace
 
 v1::MatrixInfo ClientCalls::put_matrix(const Source<v1::MatrixChunk>& chunks) {
   StoredMatrix stored;
@@ -87,7 +75,8 @@ void ClientCalls::remove(const std::string& id) {
 
 v1::ResultsDocument ClientCalls::list() {
   Results results{.matrices = coordinator_.store.list()};
-  results.jobs = records_of(coordinator_.jobs);
+  for (const JobPtr& job : coordinator_.jobs.all())
+    results.jobs.push_back(job->results(false).jobs[0]);
   results.notes = coordinator_.roster.shut_out_notes();
   v1::ResultsDocument document;
   document.set_json(results_to_json(results));
@@ -96,11 +85,22 @@ v1::ResultsDocument ClientCalls::list() {
 
 v1::WorkerList ClientCalls::list_workers() {
   v1::WorkerList list;
-  for (const SessionPtr& session : coordinator_.roster.ready()) *list.add_workers() = session->info;
+  for (const SessionPtr& session : coordinator_.roster.ready()) {
+    v1::WorkerInfo& info = *list.add_workers() = session->info;
+    info.set_copy_rate(copy_timer_.rate_of(*session));
+  }
   const double link = coordinator_.roster.shared_link();
   list.set_coordinator_link(link == unlimited ? 0 : link);
-  list.set_copy_rate(copy_rate(records_of(coordinator_.jobs), std::thread::hardware_concurrency()));
+  list.set_copy_rate(copy_timer_.rate_of_the_host());
+  list.set_cores(static_cast<int>(std::thread::hardware_concurrency()));
   return list;
+}
+
+void ClientCalls::time_copies() {
+  const std::vector<SessionPtr> ready = coordinator_.roster.ready();
+  copy_timer_.time(ready, [&] {
+    return coordinator_.cluster.is_idle() && coordinator_.roster.ready() == ready;
+  });
 }
 
 v1::ResultsDocument ClientCalls::measure(const v1::MeasureRequest& request) {

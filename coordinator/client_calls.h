@@ -1,6 +1,7 @@
 #pragma once
 
 #include "coordinator/coordinator.h"
+#include "coordinator/copy_timer.h"
 #include "service/api.h"
 
 namespace hcpa {
@@ -19,10 +20,12 @@ class ClientCalls : public ClientApi {
   void remove(const std::string& id) override;
   v1::ResultsDocument list() override;
   v1::WorkerList list_workers() override;
+  void time_copies() override;
   v1::ResultsDocument measure(const v1::MeasureRequest& request) override;
 
  private:
   Coordinator& coordinator_;
+  CopyTimer copy_timer_;
 };
 
 }  // namespace hcpa

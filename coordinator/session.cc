@@ -1,5 +1,6 @@
 #include "coordinator/session.h"
 
+#include "common/host_name.h"
 #include "common/random_id.h"
 
 namespace hcpa {
@@ -9,6 +10,7 @@ Session::Session(const v1::Hello& hello, const std::string& unique_name, bool is
       instance(hello.instance()),
       name(unique_name),
       remote(is_remote),
+      takes_probes(hello.takes_probes()),
       info(hello.info()),
       spec{.name = unique_name,
            .flops_per_second = info.flops_per_second(),
@@ -16,6 +18,7 @@ Session::Session(const v1::Hello& hello, const std::string& unique_name, bool is
            .efficient_edge = hello.efficient_edge(),
            .emulated = info.emulated()} {
   info.set_name(unique_name);
+  info.set_shares_cores(!remote || info.machine() == host_name());
 }
 
 void Session::close() {

@@ -24,6 +24,7 @@ class Session {
   const uint64_t instance;
   const std::string name;
   const bool remote;
+  const bool takes_probes;
 
   // Written only until the session joins the cluster.
   v1::WorkerInfo info;

@@ -13,8 +13,9 @@ struct Workers {
   }
 
   void run() const {
+    if (output.json())
+      return fmt::print("{}", description_to_json(describe(coordinator.connect().timed_workers())));
     const v1::WorkerList list = coordinator.connect().workers();
-    if (output.json()) return fmt::print("{}", description_to_json(describe(list)));
     Table table{"",
                 {{"worker"},
                  {"machine"},

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <thread>
 
+#include "common/host_name.h"
 #include "common/units.h"
 #include "measure/machine.h"
 
@@ -61,7 +62,7 @@ Conditions::Conditions() : at_start_(read_ticks()), throttle_events_(throttle_ev
 }
 
 void Conditions::add_to(Results& results) const {
-  Machine machine{.name = this_machine()};
+  Machine machine{.name = host_name()};
   const auto warn = [&](const std::string& warning) { machine.warnings.push_back(warning); };
   const std::string governor = of_cpu0("cpufreq/scaling_governor");
   machine.conditions["governor"] = governor.empty() ? "not exposed" : governor;

@@ -2,25 +2,15 @@
 
 #include <sys/utsname.h>
 
+#include "common/host_name.h"
 #include "common/version.h"
 #include "kernels/device.h"
 #include "kernels/vector/table.h"
 
 namespace hcpa {
-namespace {
-
-utsname this_system() {
-  utsname system{};
-  uname(&system);
-  return system;
-}
-
-}  // namespace
-
-std::string this_machine() { return this_system().nodename; }
 
 Place place_of(const DeviceInfo& device) {
-  Place place{this_system().nodename, device.name};
+  Place place{host_name(), device.name};
   if (!device.is_gpu()) place.threads = device.threads;
   return place;
 }
@@ -32,7 +22,8 @@ Results describe_device(const DeviceInfo& device) {
                       .datasheet = device.datasheet,
                       .emulated = device.emulated};
   for (const CacheLevel& cache : device.caches) record.cache_bytes[cache.name] = cache.bytes;
-  const utsname system = this_system();
+  utsname system{};
+  uname(&system);
   Machine machine{
       .name = system.nodename,
       .software = {{"hcpa", version()}, {"compiler", __VERSION__}, {"linux", system.release}}};

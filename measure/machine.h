@@ -8,7 +8,6 @@ namespace hcpa {
 
 // How this machine, its devices and its kernels appear in a results document.
 
-std::string this_machine();
 Place place_of(const DeviceInfo& device);
 
 // A document that holds only this machine with that device.

@@ -5,10 +5,12 @@
 #include <random>
 
 #include "common/clock.h"
-#include "scheduler/shared_pipe.h"
+#include "scheduler/simulated_host.h"
 
 namespace hcpa {
 namespace {
+
+using Way = SimulatedHost::Way;
 
 constexpr double seconds_per_observation = 0.25;
 constexpr double sampled_rows = 16;  // Of a C that is checked in place.
@@ -151,18 +153,14 @@ class Simulator {
   static double link_of(const Node& node) { return node.model.spec.link * node.model.link_factor; }
 
   // Occupies one direction of a node's link.
-  void transfer(Node& node, double bytes, double rate, SharedPipe& shared, bool& busy,
-                const std::function<void()>& then) {
-    const WorkerSpec& spec = node.model.spec;
+  void transfer(Node& node, Way way, double bytes, double rate, const std::function<void()>& then) {
+    bool& busy = way == Way::out ? node.receiving : node.sending;
     busy = true;
-    (spec.shares_link ? shared
-     : spec.local     ? on_the_host_
-                      : unshared_)
-        .carry(bytes, rate, [=, this, &node, &busy] {
-          busy = false;
-          then();
-          advance(node);
-        });
+    host_.transfer(node.model, way, bytes, rate, [=, this, &node, &busy] {
+      busy = false;
+      then();
+      advance(node);
+    });
   }
 
   void advance(Node& node) {
@@ -191,15 +189,16 @@ class Simulator {
       if (task->received == task->slabs) continue;
       if (generates) {
         node.receiving = true;
-        return agenda_.after(bytes / node.model.generation_rate, [this, task, &node] {
-          node.receiving = false;
-          ++task->received;
-          advance(node);
-        });
+        return host_.work(node.model, bytes / node.model.generation_rate,
+                          std::min(1, node.model.threads), [this, task, &node] {
+                            node.receiving = false;
+                            ++task->received;
+                            advance(node);
+                          });
       }
       traffic_[grant.job][node.model.spec.name].first += bytes;
-      return transfer(node, bytes, std::min(link_of(node), node.model.copy_rate), outwards_,
-                      node.receiving, [=, this, &node, began = now()] {
+      return transfer(node, Way::out, bytes, std::min(link_of(node), node.model.copy_rate),
+                      [=, this, &node, began = now()] {
                         ++task->received;
                         time_the_link(node, task->grant.worker, bytes, now() - began);
                       });
@@ -235,10 +234,17 @@ class Simulator {
     const Grant& grant = task->grant;
     const Shape slab{grant.tile.rows, grant.tile.columns,
                      std::min(grant.depth, job_of(grant).shape.k - task->multiplied * grant.depth)};
+    const double crowding = host_.crowding(model);
+    const double gap = task->multiplied > 0
+                           ? 0
+                           : scenario_.tile_seconds + crowding * scenario_.crowded_tile_seconds;
+    const double seconds =
+        gap + model.tile_speed.seconds(slab, speed) + crowding * scenario_.crowded_slab_seconds;
     node.computing = true;
-    agenda_.after(model.tile_speed.seconds(slab, speed), [this, task, &node] {
+    host_.work(node.model, seconds, model.threads, [this, task, gap, &node] {
       node.computing = false;
-      node.times.compute += now() - std::exchange(node.waiting_since, now());
+      node.times.idle += gap;
+      node.times.compute += now() - std::exchange(node.waiting_since, now()) - gap;
       if (++task->multiplied == task->slabs && !task->revoked) finish(node, task);
       advance(node);
     });
@@ -266,7 +272,7 @@ class Simulator {
     // The whole tile leaves the device, even for a digest.
     const double rate = std::min(link_of(node), node.model.copy_rate * bytes / tile.bytes());
     traffic_[task->grant.job][node.model.spec.name].second += bytes;
-    transfer(node, bytes, rate, inwards_, node.sending, [this, task, &node] {
+    transfer(node, Way::in, bytes, rate, [this, task, &node] {
       node.to_send.pop_front();
       // As on the wire, the data carries the report again, in case it overtakes the first.
       report(node, [this, task] {
@@ -285,10 +291,7 @@ class Simulator {
   std::vector<Node> nodes_;
   std::map<int64_t, Grid> grids_;
   Agenda agenda_;
-  SharedPipe outwards_{agenda_, std::min(scenario_.shared_link, scenario_.copy_rate)};
-  SharedPipe inwards_{agenda_, std::min(scenario_.shared_link, scenario_.copy_rate)};
-  SharedPipe on_the_host_{agenda_, scenario_.copy_rate};
-  SharedPipe unshared_{agenda_, unlimited};
+  SimulatedHost host_{agenda_, scenario_};
 };
 
 }  // namespace

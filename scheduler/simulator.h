@@ -27,6 +27,9 @@ struct SimulatedWorker {
   double generation_rate = unlimited;
   bool is_held_by_pcie = false;  // That is what sets `copy_rate`.
   bool reports_its_link = false;
+  // On the coordinator's host, its copies and its `threads` take turns on the scenario's cores.
+  bool shares_cores = false;
+  int threads = 0;
 };
 
 struct SimulatedJob {
@@ -40,6 +43,12 @@ struct Scenario {
   std::vector<SimulatedJob> jobs;
   double shared_link = unlimited;
   double copy_rate = unlimited;  // The coordinator's, for all workers on its host together.
+  double cores = unlimited;      // Of that host. Copying at `copy_rate` takes them all.
+  // What a worker loses between tiles; and more, between slabs and tiles, while that host copies at
+  // its full rate, so that a thread which wakes must wait for a core.
+  double tile_seconds = 0;
+  double crowded_slab_seconds = 0;
+  double crowded_tile_seconds = 0;
   double latency_seconds = 200e-6;
   // Each message from a worker is held up by as much as this, and so overtakes others.
   double jitter_seconds = 0;

@@ -19,6 +19,12 @@ class Refused : public Error {
   using Error::Error;
 };
 
+// The other end does not know the call.
+class Unimplemented : public Error {
+ public:
+  using Error::Error;
+};
+
 // One end of a two-way stream. One thread may read while another writes.
 template <class In, class Out>
 class Stream {
@@ -52,6 +58,7 @@ class ClientApi {
   virtual void remove(const std::string& id) = 0;
   virtual v1::ResultsDocument list() = 0;
   virtual v1::WorkerList list_workers() = 0;
+  virtual void time_copies() = 0;
   virtual v1::ResultsDocument measure(const v1::MeasureRequest& request) = 0;
 };
 

@@ -24,7 +24,7 @@ void check(const grpc::Status& status, const Address& address) {
     case grpc::RESOURCE_EXHAUSTED:
       throw Error("{}", message);
     case grpc::UNIMPLEMENTED:
-      throw Error("{} is not an hcpa coordinator, or is an older one", address.text());
+      throw Unimplemented("{} is not an hcpa coordinator, or is an older one", address.text());
     default:
       throw Unreachable("lost the coordinator at {} ({})", address.text(), message);
   }
@@ -98,6 +98,7 @@ class GrpcConnection : public Connection {
   void remove(const std::string& id) override { ask(&Stub::Remove, named(id)); }
   v1::ResultsDocument list() override { return ask(&Stub::List, v1::Nothing()); }
   v1::WorkerList list_workers() override { return ask(&Stub::ListWorkers, v1::Nothing()); }
+  void time_copies() override { ask(&Stub::TimeCopies, v1::Nothing()); }
   v1::ResultsDocument measure(const v1::MeasureRequest& request) override {
     return ask(&Stub::Measure, request);
   }
@@ -145,6 +146,9 @@ class GrpcConnection : public Connection {
 }  // namespace
 
 std::unique_ptr<Connection> connect_to(const Address& coordinator, const Credentials& credentials) {
+  // gRPC would shut down with each last channel, and that hangs if it ever lacked memory for a
+  // thread.
+  [[maybe_unused]] static const bool stays_up = (grpc_init(), true);
   grpc::ChannelArguments arguments;
   for (const auto& [name, value] : common_arguments) arguments.SetInt(name, value);
   for (const auto& [name, value] : client_arguments) arguments.SetInt(name, value);

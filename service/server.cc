@@ -69,6 +69,9 @@ class GrpcService : public v1::Coordinator::Service {
   Status ListWorkers(ServerContext* context, const v1::Nothing*, v1::WorkerList* out) override {
     return answer(context, [&] { *out = clients_.list_workers(); });
   }
+  Status TimeCopies(ServerContext* context, const v1::Nothing*, v1::Nothing*) override {
+    return answer(context, [&] { clients_.time_copies(); });
+  }
   Status Measure(ServerContext* context, const v1::MeasureRequest* in,
                  v1::ResultsDocument* out) override {
     return answer(context, [&] { *out = clients_.measure(*in); });

@@ -15,6 +15,9 @@ inline constexpr int protocol_version = 1;
 // Call once, before any thread starts: it keeps gRPC's log quiet and its buffers in the heap.
 void prepare_for_grpc();
 
+// In place of a request's id, on a chunk that only times a data stream.
+inline constexpr int64_t probe_request = -1;
+
 // The elements in one chunk: 1 MiB of them, or on a slow link about 10 ms worth.
 int64_t chunk_elements(double link);
 

@@ -7,12 +7,16 @@ namespace hcpa {
 ClusterDescription describe(const v1::WorkerList& list) {
   const auto if_set = [](double rate) { return rate > 0 ? std::optional(rate) : std::nullopt; };
   ClusterDescription cluster{if_set(list.coordinator_link()), if_set(list.copy_rate())};
+  if (list.cores() > 0) cluster.cores = list.cores();
   for (const v1::WorkerInfo& worker : list.workers()) {
     const v1::TileSpeed& speed = worker.tile_speed();
     cluster.workers.push_back({.name = worker.name(),
                                .flops_per_second = worker.flops_per_second(),
                                .link = if_set(worker.link()),
                                .shares_link = worker.shares_link() || !cluster.link,
+                               .shares_cores = worker.shares_cores(),
+                               .threads = worker.threads(),
+                               .copy_rate = if_set(worker.copy_rate()),
                                .is_gpu = worker.device() != "cpu",
                                .cache_bytes = worker.cache_bytes(),
                                .efficient_edge = worker.efficient_edge() > 0

@@ -58,7 +58,7 @@ v1::JobRequest random_job(const Shape& shape, uint64_t seed) {
 
 Results run_fresh(Client& client, v1::JobRequest request, const Progress& progress) {
   request.mutable_random()->set_seed(random_id() >> 32);
-  const v1::WorkerList workers = client.workers();
+  const v1::WorkerList workers = client.timed_workers();
   // With no worker the job waits for one, of which nothing is known.
   const auto predicted =
       workers.workers().empty() ? std::nullopt : std::optional(predicted_seconds(workers, request));

@@ -109,6 +109,7 @@ int run_workers(Daemon& daemon, const std::vector<DeviceChoice>& choices) {
   auto devices = open_devices(specs);
   for (size_t index = 0; index < workers.size(); ++index) {
     workers[index].device = std::move(devices[index]);
+    workers[index].devices_in_process = std::ssize(workers);
     fit_to_device(workers[index],
                   std::count_if(specs.begin(), specs.end(), [&](const DeviceSpec& other) {
                     return other.card == specs[index].card;

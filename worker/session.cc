@@ -16,6 +16,17 @@ namespace {
 // One connection carries about this much, being bound by one core at each end.
 constexpr double bytes_per_second_per_connection = 500e6;
 
+int data_streams_for(const Worker& worker, double link) {
+  const auto wanted = static_cast<int>(std::min(link / bytes_per_second_per_connection, 8.0));
+  if (!worker.device->info().is_gpu()) return std::clamp(wanted, 1, 2);
+  // With more streams than this in all, a host moves less: 32 on 16 cores carry a third of what 8
+  // do.
+  const int64_t in_all = std::max(8U, std::thread::hardware_concurrency() / 2);
+  const int most = std::max<int>(2, ceil_div(in_all, worker.devices_in_process));
+  // A tile that is checked in place loads no link, but it keeps several threads busy.
+  return std::max(std::min(wanted, most), worker.link_limit > 0 ? 3 : 1);
+}
+
 v1::WorkerMessage hello_from(const Worker& worker) {
   const DeviceInfo& device = worker.device->info();
   v1::WorkerMessage message;
@@ -25,6 +36,7 @@ v1::WorkerMessage hello_from(const Worker& worker) {
   hello.set_efficient_edge(edge *
                            choose_kernel(worker.kernel, device, {edge, edge, edge}).edge_factor);
   hello.set_instance(worker.instance);
+  hello.set_takes_probes(true);
   v1::WorkerInfo& info = *hello.mutable_info();
   info.set_name(worker.name);
   info.set_machine(place_of(device).machine);
@@ -36,6 +48,7 @@ v1::WorkerMessage hello_from(const Worker& worker) {
   info.set_cache_bytes(worker.cache_bytes);
   info.set_emulated(device.emulated || worker.flops_limit > 0 || worker.link_limit > 0);
   if (const TileSpeed& speed = worker.tile_speed; speed.side > 0) {
+    info.set_threads(device.is_gpu() ? 0 : device.threads);
     v1::TileSpeed& out = *info.mutable_tile_speed();
     out.set_side(speed.side);
     out.set_half_m(speed.half_m);
@@ -44,6 +57,15 @@ v1::WorkerMessage hello_from(const Worker& worker) {
     out.set_call_seconds(speed.call_seconds);
   }
   return message;
+}
+
+// A probe goes as far as a block's chunk would, so that it takes as long.
+void discard(const v1::BlockChunk& probe, Device& device, Matrix& scratch) {
+  const Rect piece = from_wire(probe.piece(), {0, 0, max_dimension, max_dimension});
+  const ConstView values = floats_in(probe.data(), piece.rows, piece.columns);
+  if (scratch.view().whole() != values.whole())
+    scratch = device.allocate(piece.rows, piece.columns);
+  device.upload(values, scratch.view());
 }
 
 // The streams of one session, and their threads. When any of them fails, all end.
@@ -141,11 +163,7 @@ class Session {
 
   void join(const v1::Welcome& welcome) {
     if (!(welcome.link() >= 1)) throw InputError("{} is not a link's rate", welcome.link());
-    const double most = worker_.device->info().is_gpu() ? 8 : 2;
-    // A tile that is checked in place loads no link, but it keeps several threads busy.
-    const double least = worker_.device->info().is_gpu() && worker_.link_limit > 0 ? 3 : 1;
-    const auto count =
-        static_cast<int>(std::clamp(welcome.link() / bytes_per_second_per_connection, least, most));
+    const int count = data_streams_for(worker_, welcome.link());
     work_.emplace(worker_, outbox_, welcome.link(), count,
                   [this](const std::exception_ptr& failure) { fail(failure); });
     for (int index = 0; index < count; ++index) {
@@ -153,7 +171,11 @@ class Session {
           connections_.emplace_back(connect_to(worker_.coordinator, worker_.credentials))
               ->open_data());
       spawn([this, &stream] {
-        for (v1::BlockChunk chunk; stream.read(chunk);) work_->inlet().accept(chunk);
+        Matrix scratch;
+        for (v1::BlockChunk chunk; stream.read(chunk);) {
+          chunk.request() == probe_request ? discard(chunk, *worker_.device, scratch)
+                                           : work_->inlet().accept(chunk);
+        }
         throw Unreachable("lost a data connection to the coordinator at {}",
                           worker_.coordinator.text());
       });

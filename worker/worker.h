@@ -18,6 +18,7 @@ struct Worker {
   int64_t cache_bytes = 0;
   double flops_limit = 0;  // Per second; 0 for none.
   double link_limit = 0;   // Bytes per second each way; 0 for none.
+  int64_t devices_in_process = 1;
   double solo_speed = 0;
   TileSpeed tile_speed;
   uint64_t instance = 0;

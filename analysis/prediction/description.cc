@@ -71,6 +71,10 @@ auto number(double least, double most) {
   };
 }
 
+int count(const std::string& text) {
+  return static_cast<int>(parse_integer(text, "it", 1, 1 << 16));
+}
+
 std::string words(const std::string& text) { return text; }
 
 bool truth(const std::string& text) {
@@ -129,15 +133,19 @@ void read_speed(const Object& item, DescribedWorker& worker,
 DescribedWorker read_worker(const Json& json, const std::string& where,
                             ClusterDescription& cluster) {
   const Object item(json, where,
-                    {"name", "gflops", "device", "efficiency", "link", "shares_link",
-                     "latency_seconds", "gpu", "pcie", "cache", "efficient_edge", "tile_speed",
-                     "price", "machine", "model", "kernel", "emulated"});
+                    {"name",        "gflops",       "device",  "efficiency",     "link",
+                     "shares_link", "shares_cores", "threads", "copy_rate",      "latency_seconds",
+                     "gpu",         "pcie",         "cache",   "efficient_edge", "tile_speed",
+                     "price",       "machine",      "model",   "kernel",         "emulated"});
   DescribedWorker worker{fmt::format("w{}", cluster.workers.size())};
   item.read("name", worker.name, words);
   if (worker.name.empty() || worker.name.size() > 80) item.fail("a name has 1 to 80 bytes");
   read_speed(item, worker, cluster.assumptions);
   item.read("link", worker.link, parse_link_rate);
   item.read("shares_link", worker.shares_link, truth);
+  item.read("shares_cores", worker.shares_cores, truth);
+  item.read("threads", worker.threads, count);
+  item.read("copy_rate", worker.copy_rate, parse_link_rate);
   item.read("latency_seconds", worker.latency_seconds, number(0, 10));
   item.read("gpu", worker.is_gpu, truth);
   item.read("pcie", worker.pcie, parse_link_rate);
@@ -162,7 +170,9 @@ ClusterDescription parse_description(const std::string& text, const std::string&
   const Object file(json, name, {"coordinator", "workers"});
   ClusterDescription cluster;
   if (file.has("coordinator")) {
-    const Object coordinator(json["coordinator"], name + ", coordinator", {"link", "copy_rate"});
+    const Object coordinator(json["coordinator"], name + ", coordinator",
+                             {"link", "copy_rate", "cores"});
+    coordinator.read("cores", cluster.cores, count);
     coordinator.read("link", cluster.link, parse_link_rate);
     coordinator.read("copy_rate", cluster.copy_rate, parse_link_rate);
   }
@@ -183,13 +193,17 @@ ClusterDescription parse_description(const std::string& text, const std::string&
 std::string description_to_json(const ClusterDescription& cluster) {
   Json json = {{"coordinator", Json::object()}, {"workers", Json::array()}};
   if (cluster.link) json["coordinator"]["link"] = format_number(*cluster.link * 8 / 1e6) + "Mbit";
-  if (cluster.copy_rate)
-    json["coordinator"]["copy_rate"] = fmt::format("{:g}GB/s", *cluster.copy_rate / 1e9);
+  const auto in_gigabytes = [](double rate) { return fmt::format("{:.3g}GB/s", rate / 1e9); };
+  if (cluster.copy_rate) json["coordinator"]["copy_rate"] = in_gigabytes(*cluster.copy_rate);
+  if (cluster.cores) json["coordinator"]["cores"] = *cluster.cores;
   for (const DescribedWorker& worker : cluster.workers) {
     Json& entry = json["workers"].emplace_back(
         Json{{"name", worker.name}, {"gflops", worker.flops_per_second / 1e9}});
     if (worker.link) entry["link"] = format_number(*worker.link * 8 / 1e6) + "Mbit";
     if (worker.link && !worker.shares_link) entry["shares_link"] = false;
+    if (worker.link && worker.shares_cores) entry["shares_cores"] = true;
+    if (worker.threads > 0) entry["threads"] = worker.threads;
+    if (worker.copy_rate) entry["copy_rate"] = in_gigabytes(*worker.copy_rate);
     entry.update({{"cache", std::to_string(worker.cache_bytes)},
                   {"machine", worker.machine},
                   {"model", worker.model},

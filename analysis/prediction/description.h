@@ -14,6 +14,9 @@ struct DescribedWorker {
   double flops_per_second = 0;
   std::optional<double> link;  // Empty on the coordinator's host.
   bool shares_link = true;     // False for a link that a flag emulates on that host.
+  bool shares_cores = false;   // It has a link, and yet runs on that host.
+  int threads = 0;             // The cores that it keeps busy.
+  std::optional<double> copy_rate;
   double latency_seconds = 0;
   bool is_gpu = false;
   std::optional<double> pcie;
@@ -33,6 +36,7 @@ struct ClusterDescription {
   std::optional<double> copy_rate;
   std::vector<DescribedWorker> workers;
   std::vector<std::string> assumptions;  // As sentences.
+  std::optional<int> cores;
 };
 
 // Throws an InputError that names the place and the valid choices.

@@ -12,7 +12,10 @@ namespace {
 
 // The fixed costs, fitted to jobs on the hosts that docs/prediction.md names.
 constexpr double message_seconds = 250e-6;
-constexpr double cpu_generation_rate = 0.8e9;
+constexpr double tile_seconds = 150e-6;
+constexpr double crowded_slab_seconds = 150e-6;
+constexpr double crowded_tile_seconds = 700e-6;
+constexpr double cpu_generation_rate = 2.2e9;
 constexpr double gpu_generation_rate = 200e9;
 constexpr double default_copy_rate = 8e9;
 // Beyond these a simulation is slow, and no more accurate.
@@ -22,8 +25,8 @@ constexpr double most_simulated_cells = 2500;
 SimulatedWorker model_of(const DescribedWorker& worker, const PlannedJob& job) {
   const double streams = worker.is_gpu ? 8 : 2;
   // A digest is made as the tile is copied, and costs the streams far less than sending it.
-  const double by_streams =
-      streams * stream_bytes_per_second * (job.fetched || job.operands == "shipped" ? 1 : 2);
+  const double by_streams = worker.copy_rate.value_or(streams * stream_bytes_per_second) *
+                            (job.fetched || job.operands == "shipped" ? 1 : 2);
   return {.spec = {.name = worker.name,
                    .flops_per_second = worker.flops_per_second,
                    .link = worker.link.value_or(loopback_guess),
@@ -40,14 +43,18 @@ SimulatedWorker model_of(const DescribedWorker& worker, const PlannedJob& job) {
           .copy_rate = std::min(by_streams, worker.pcie.value_or(unlimited)),
           .generation_rate = worker.is_gpu ? gpu_generation_rate : cpu_generation_rate,
           .is_held_by_pcie = worker.pcie && *worker.pcie < by_streams,
-          .reports_its_link = true};
+          .reports_its_link = true,
+          .shares_cores = worker.shares_cores || !worker.link,
+          .threads = worker.threads};
 }
 
 // Makes everything in the scenario that many times as fast.
 void hasten(Scenario& scenario, double factor) {
   scenario.shared_link *= factor;
   scenario.copy_rate *= factor;
-  scenario.latency_seconds /= factor;
+  for (double* seconds : {&scenario.tile_seconds, &scenario.crowded_slab_seconds,
+                          &scenario.crowded_tile_seconds, &scenario.latency_seconds})
+    *seconds /= factor;
   for (SimulatedWorker& worker : scenario.workers) {
     for (double* rate : {&worker.spec.flops_per_second, &worker.spec.link, &worker.copy_rate,
                          &worker.generation_rate})
@@ -126,6 +133,10 @@ JobRecord predict(const ClusterDescription& cluster, const PlannedJob& job) {
     throw InputError("each matrix of a job may have at most 2^36 elements, as at size 262144");
   Scenario scenario{.shared_link = cluster.link.value_or(unlimited),
                     .copy_rate = cluster.copy_rate.value_or(default_copy_rate),
+                    .cores = cluster.cores ? *cluster.cores : unlimited,
+                    .tile_seconds = tile_seconds,
+                    .crowded_slab_seconds = crowded_slab_seconds,
+                    .crowded_tile_seconds = crowded_tile_seconds,
                     .latency_seconds = message_seconds};
   for (const DescribedWorker& worker : cluster.workers)
     scenario.workers.push_back(model_of(worker, job));

@@ -52,6 +52,30 @@ TEST(Prediction, ASlowBusShowsAsPcie) {
   EXPECT_STREQ(largest_loss(*job.losses).name, "pcie");
 }
 
+TEST(Prediction, WorkersAndCopiesOnTheCoordinatorsHostShareItsCores) {
+  const std::string local = R"({"gflops": 100, "threads": 4})";
+  const std::string linked = R"({"gflops": 100, "threads": 4, "link": "100Gbit")";
+  const auto seconds = [&](const std::string& second, const PlannedJob& job, int cores) {
+    return *predict(cluster(local + "," + second,
+                            R"({"copy_rate": "1GB/s", "cores": )" + std::to_string(cores) + "}"),
+                    job)
+                .seconds;
+  };
+  const PlannedJob still = square(10000, "resident", false);
+  EXPECT_NEAR(seconds(local, still, 8), 10, 0.3);
+  EXPECT_NEAR(seconds(local, still, 4), 20, 0.6);
+  EXPECT_NEAR(seconds(linked + "}", still, 4), 10, 0.3);
+  EXPECT_NEAR(seconds(linked + R"(, "shares_cores": true})", still, 4), 20, 0.6);
+  // 1.2 GB of operands and 0.4 GB of C take the whole host 1.6 s.
+  EXPECT_NEAR(seconds(local, square(10000), 8), 11.6, 0.4);
+}
+
+TEST(Prediction, KeepsToAWorkersCopyRate) {
+  const PlannedJob thin{{256, 256, 1'000'000}, "steal", "shipped", false};
+  EXPECT_NEAR(*predict(cluster(R"({"gflops": 2000, "copy_rate": "512MB/s"})"), thin).seconds, 4,
+              0.1);
+}
+
 TEST(Description, ReadsWhatItWritesAndAnySpellingOfARate) {
   for (const std::string rate : {"1Gbit", "1 Gbps", "1000 Mbit/s", "125MB/s"}) {
     const ClusterDescription read = cluster(R"({"device": "RTX 2060", "link": ")" + rate + "\"}");
@@ -69,6 +93,7 @@ TEST(Description, AnErrorNamesThePlaceAndTheChoices) {
        "workers[0].device: unknown device 'rtx-9'; give gflops, or choose rtx-2060"},
       {R"({"gflops": 1, "link": 1000})",
        "workers[0].link: '1000' is not a link rate; write it as 1Gbit"},
+      {R"({"gflops": 1, "threads": 0.5})", "workers[0].threads: "},
       {R"({"gflops": -1})", "workers[0].gflops: it must be from"},
       {R"({"gflops": 1, "device": "a100"})", "either gflops or device"},
       {R"({"name": "a", "gflops": 1}, {"name": "a", "gflops": 1})", "also named 'a'"},

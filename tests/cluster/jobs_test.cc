@@ -66,6 +66,21 @@ TEST_F(Jobs, LimitsAreNeverBeatenAndMarkTheJobEmulated) {
   EXPECT_STREQ(largest_loss(*link_bound.losses).name, "network");
 }
 
+TEST_F(Jobs, ADescriptionTimesLocalCopiesOnceAndLeavesNoTrace) {
+  const Daemon& near = start_worker("near", {"--cache=1MiB"});
+  start_worker("slow", {"--limit-gflops=1", "--limit-link=40Mbit"});
+  const std::string text = ask({"workers", "--json"}).output;
+  const auto site = nlohmann::json::parse(text);
+  EXPECT_THAT(site["workers"][0].value("copy_rate", ""), HasSubstr("GB/s"));
+  EXPECT_EQ(site["workers"][0]["threads"], 1);
+  EXPECT_FALSE(site["workers"][1].contains("copy_rate") || site["workers"][1].contains("threads"));
+  EXPECT_EQ(site["workers"][1]["shares_cores"], true);
+  EXPECT_EQ(ask({"workers", "--json"}).output, text);
+  EXPECT_EQ(near.metric("hcpa_received_bytes_total{worker=\"near\"}"), 0);
+  EXPECT_TRUE(ask({"jobs"}).results().jobs.empty());
+  EXPECT_TRUE(job({"submit", "--random=300"}).verified);
+}
+
 TEST_F(Jobs, MetricsCountExactlyTheJobsFlops) {
   const Daemon& worker = start_worker("a \"quoted\" name", {});
   EXPECT_EQ(coordinator->metric("hcpa_committed_flops_total"), 0);

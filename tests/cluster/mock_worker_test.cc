@@ -78,6 +78,16 @@ TEST_F(MockWorker, OneThatReturnsAWrongTileIsNamedAndShutOutAndTheTileIsRedone) 
   start_worker("mock", {});
 }
 
+TEST_F(MockWorker, OneThatDoesNotOfferToTakeProbesIsSentNone) {
+  ChildProcess client(at_site({"submit", "--random=20", "--detach"}));
+  join_and_take_a_lease();
+  ASSERT_EQ(ask({"cancel", finish(client).results().jobs.at(0).id}).status, 0);
+  EXPECT_THAT(ask({"workers", "--json"}).output, HasSubstr("mock"));
+  control->cancel();
+  v1::BlockChunk chunk;
+  EXPECT_FALSE(data->read(chunk));
+}
+
 TEST_F(MockWorker, AJobThatLosesEveryWorkerItTouchesFails) {
   ChildProcess client(at_site({"submit", "--random=20", "-o", c()}));
   for (int attempt = 0; attempt < 4; ++attempt) {

@@ -1,0 +1,103 @@
+#include "coordinator/copy_timer.h"
+
+#include <thread>
+
+#include "common/statistics.h"
+#include "common/units.h"
+#include "service/wire.h"
+
+namespace hcpa {
+namespace {
+
+constexpr auto window = std::chrono::milliseconds(40);
+constexpr int windows = 5;
+// The first windows fill buffers and open TCP's, and so show no steady rate.
+constexpr int windows_to_warm_up = 2;
+constexpr int64_t chunks_for_a_window = 2048;
+// Chunks are cut from the source as from an operand: out of the caches, and in short rows.
+constexpr int64_t source_rows = 4096;
+constexpr int64_t source_columns = 8192;
+constexpr int64_t chunk_side = 512;
+constexpr int64_t chunk_bytes = 4 * chunk_side * chunk_side;
+// A job copies both ways at once, in blocks that end, beside its kernels.
+constexpr double share_in_a_job = 0.85;
+
+int cores() { return std::max(1, static_cast<int>(std::thread::hardware_concurrency())); }
+
+// A stream keeps a core busy at each end, and half a core goes to all else.
+double guessed_rate() { return stream_bytes_per_second * (cores() - 0.5) / 2; }
+
+bool is_a_probe(const OutgoingChunk& chunk) { return chunk.request == probe_request; }
+
+// The rate at which the sessions' streams take chunks, when there are always more to take.
+double drain_rate(const std::vector<SessionPtr>& sessions, const Matrix& source) {
+  constexpr int64_t across = source_columns / chunk_side;
+  int64_t queued = 0;
+  const auto taken = [&] {
+    int64_t count = queued;
+    for (const SessionPtr& session : sessions) count -= session->chunks.size();
+    return count;
+  };
+  std::vector<double> rates;
+  rates.reserve(windows);
+  for (int index = -windows_to_warm_up; index < windows; ++index) {
+    for (const SessionPtr& session : sessions) {
+      for (int64_t count = session->chunks.size(); count < chunks_for_a_window; ++count, ++queued) {
+        const Rect block{queued / across * chunk_side % source_rows, queued % across * chunk_side,
+                         chunk_side, chunk_side};
+        session->chunks.push({probe_request, source, block, {0, 0, chunk_side, chunk_side}});
+      }
+    }
+    const int64_t before = taken();
+    const auto start = Clock::now();
+    std::this_thread::sleep_for(window);
+    if (index >= 0) rates.push_back((taken() - before) * chunk_bytes / seconds_since(start));
+  }
+  for (const SessionPtr& session : sessions) session->chunks.erase_if(is_a_probe);
+  return share_in_a_job * quantile(rates, 0.5);
+}
+
+}  // namespace
+
+void CopyTimer::time(std::vector<SessionPtr> ready, const std::function<bool()>& is_undisturbed) {
+  const std::scoped_lock one_at_a_time(timing_);
+  std::erase_if(ready,
+                [](const SessionPtr& each) { return !each->spec.local || !each->takes_probes; });
+  const auto is_timed = [&](const SessionPtr& each) { return rate_of(*each) > 0; };
+  if (std::all_of(ready.begin(), ready.end(), is_timed) || !is_undisturbed()) return;
+
+  const Matrix source(source_rows, source_columns);
+  touch_pages(source.view().data, source_rows * source_columns);
+  const double together = drain_rate(ready, source);
+  // Workers on the same kind of device have as many streams, and the same bus.
+  std::map<std::string, double> by_model;
+  std::map<int64_t, double> alone;
+  double sum = 0;
+  int streams = 0;
+  for (const SessionPtr& session : ready) {
+    if (!is_undisturbed()) return;
+    double& rate = by_model[session->info.model()];
+    if (rate == 0) rate = ready.size() == 1 ? together : drain_rate({session}, source);
+    sum += alone[session->id] = rate;
+    streams += session->data_streams;
+  }
+  if (!is_undisturbed()) return;
+  const std::scoped_lock lock(mutex_);
+  alone_ = alone;
+  // A few streams that did not hold each other up show only the least that the host can do.
+  const bool is_full = 2 * streams >= cores() || together < 0.85 * sum;
+  host_rate_ = is_full ? together : std::max(together, guessed_rate());
+}
+
+double CopyTimer::rate_of(const Session& session) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = alone_.find(session.id);
+  return found == alone_.end() ? 0 : found->second;
+}
+
+double CopyTimer::rate_of_the_host() const {
+  const std::scoped_lock lock(mutex_);
+  return host_rate_ > 0 ? host_rate_ : guessed_rate();
+}
+
+}  // namespace hcpa

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "coordinator/session.h"
+
+namespace hcpa {
+
+// How fast this host moves blocks to its own workers. No datasheet says: it differs severalfold
+// between hosts with as many cores. Thread-safe.
+class CopyTimer {
+ public:
+  // Sends made-up blocks to those of `ready` that are local, unless it has timed these before.
+  // Nothing is kept unless the cluster `is_undisturbed` before and after.
+  void time(std::vector<SessionPtr> ready, const std::function<bool()>& is_undisturbed);
+
+  // For one worker alone; 0 if it has not been timed.
+  double rate_of(const Session& session) const;
+  // For all workers together. Before any is timed, a guess from the count of cores.
+  double rate_of_the_host() const;
+
+ private:
+  std::mutex timing_;
+  mutable std::mutex mutex_;
+  std::map<int64_t, double> alone_;  // By session.
+  double host_rate_ = 0;
+};
+
+}  // namespace hcpa

@@ -1,0 +1,39 @@
+#include "scheduler/simulated_host.h"
+
+#include <memory>
+
+namespace hcpa {
+
+void SimulatedHost::transfer(const SimulatedWorker& worker, Way way, double bytes, double rate,
+                             std::function<void()> then) {
+  SharedPipe& link = worker.spec.shares_link ? (way == Way::out ? outwards_ : inwards_)
+                     : worker.spec.local     ? on_the_host_
+                                             : unshared_;
+  if (scenario_.copy_rate == unlimited) return link.carry(bytes, rate, std::move(then));
+  const double load = std::min(1.0, rate / scenario_.copy_rate);
+  load_ += load;
+  const bool takes_cores = scenario_.cores != unlimited;
+  const auto arrive = [this, load, then, awaited = std::make_shared<int>(takes_cores ? 2 : 1)] {
+    if (--*awaited > 0) return;
+    load_ -= load;
+    then();
+  };
+  link.carry(bytes, rate, arrive);
+  if (!takes_cores) return;
+  // A worker on another host does its half of the copying there.
+  const double cores_at_full_rate = scenario_.cores * (worker.shares_cores ? 1 : 0.5);
+  cores_.carry(bytes / scenario_.copy_rate * cores_at_full_rate, load * cores_at_full_rate, arrive);
+}
+
+void SimulatedHost::work(const SimulatedWorker& worker, double seconds, int threads,
+                         std::function<void()> then) {
+  if (!worker.shares_cores || threads == 0) return agenda_.after(seconds, std::move(then));
+  const double wanted = std::min<double>(threads, scenario_.cores);
+  cores_.carry(seconds * wanted, wanted, std::move(then));
+}
+
+double SimulatedHost::crowding(const SimulatedWorker& worker) const {
+  return worker.shares_cores ? std::clamp(load_, 0.0, 1.0) : 0;
+}
+
+}  // namespace hcpa

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "scheduler/shared_pipe.h"
+#include "scheduler/simulator.h"
+
+namespace hcpa {
+
+// What simulated workers share at the coordinator: its link, its copying and its cores.
+class SimulatedHost {
+ public:
+  enum class Way { out, in };
+
+  SimulatedHost(Agenda& agenda, const Scenario& scenario) : agenda_(agenda), scenario_(scenario) {}
+
+  // Moves bytes to or from a worker, no faster than `rate`.
+  void transfer(const SimulatedWorker& worker, Way way, double bytes, double rate,
+                std::function<void()> then);
+  // Takes that long, or longer while the worker's threads find too few cores.
+  void work(const SimulatedWorker& worker, double seconds, int threads, std::function<void()> then);
+  // From 0 to 1: how much of the host's copying is in use around this worker.
+  double crowding(const SimulatedWorker& worker) const;
+
+ private:
+  Agenda& agenda_;
+  const Scenario& scenario_;
+  double load_ = 0;  // What transfers ask for, as a multiple of the copy rate.
+  SharedPipe outwards_{agenda_, std::min(scenario_.shared_link, scenario_.copy_rate)};
+  SharedPipe inwards_{agenda_, std::min(scenario_.shared_link, scenario_.copy_rate)};
+  SharedPipe on_the_host_{agenda_, scenario_.copy_rate};
+  SharedPipe unshared_{agenda_, unlimited};
+  SharedPipe cores_{agenda_, scenario_.cores};  // It carries seconds of a core, not bytes.
+};
+
+}  // namespace hcpa
