@@ -12,7 +12,7 @@ namespace {
 
 // The fixed costs, fitted to jobs on the hosts that docs/prediction.md names.
 constexpr double message_seconds = 250e-6;
-constexpr double tile_seconds = 150e-6;
+constexpr double tile_seconds = 50e-6;
 constexpr double crowded_slab_seconds = 150e-6;
 constexpr double crowded_tile_seconds = 700e-6;
 constexpr double cpu_generation_rate = 2.2e9;
