@@ -1,9 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
-#include <queue>
 #include <tuple>
+#include <vector>
 
 namespace hcpa {
 
@@ -15,16 +16,18 @@ class Agenda {
   bool empty() const { return events_.empty(); }
 
   void at(double time, std::function<void()> action) {
-    events_.push({time, ++events_made_, std::move(action)});
+    events_.push_back({time, ++events_made_, std::move(action)});
+    std::push_heap(events_.begin(), events_.end());
   }
   void after(double seconds, std::function<void()> action) {
     at(now_ + seconds, std::move(action));
   }
 
   void run_until(double time) {
-    while (!events_.empty() && events_.top().time <= time) {
-      const Event event = events_.top();
-      events_.pop();
+    while (!events_.empty() && events_.front().time <= time) {
+      std::pop_heap(events_.begin(), events_.end());
+      const Event event = std::move(events_.back());
+      events_.pop_back();
       last_event_time_ = now_ = event.time;
       event.action();
     }
@@ -41,7 +44,7 @@ class Agenda {
     }
   };
 
-  std::priority_queue<Event> events_;
+  std::vector<Event> events_;  // A heap, from which an event can be moved.
   int64_t events_made_ = 0;
   double now_ = 0;
   double last_event_time_ = 0;

@@ -70,7 +70,7 @@ class Simulator {
     // Ticks go on for a while after the last event, since only they notice a frozen worker.
     while (!agenda_.empty() ||
            (scheduler_.has_jobs() && now() < 2 * agenda_.last_event_time() + 60)) {
-      agenda_.run_until(now() + std::max(Scheduler::tick_seconds, now() / 1000));
+      agenda_.run_until(now() + std::max(scenario_.tick_seconds, now() / 1000));
       if (scheduler_.has_jobs()) tell([&] { scheduler_.tick(now()); });
     }
     return result_;

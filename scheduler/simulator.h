@@ -50,6 +50,7 @@ struct Scenario {
   double crowded_slab_seconds = 0;
   double crowded_tile_seconds = 0;
   double latency_seconds = 200e-6;
+  double tick_seconds = Scheduler::tick_seconds;
   // Each message from a worker is held up by as much as this, and so overtakes others.
   double jitter_seconds = 0;
   double duplicate_chance = 0;

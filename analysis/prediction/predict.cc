@@ -21,6 +21,7 @@ constexpr double default_copy_rate = 8e9;
 // Beyond these a simulation is slow, and no more accurate.
 constexpr double longest_simulated_seconds = 30;
 constexpr double most_simulated_cells = 2500;
+constexpr double most_ticks = 100;
 
 SimulatedWorker model_of(const DescribedWorker& worker, const PlannedJob& job) {
   const double streams = worker.is_gpu ? 8 : 2;
@@ -112,6 +113,8 @@ JobRecord simulate_briefly(Scenario scenario, JobSpec job, bool resident) {
     int64_t& longer = job.shape.m > job.shape.n ? job.shape.m : job.shape.n;
     longer /= 2;
   }
+  scenario.tick_seconds =
+      std::max(scenario.tick_seconds, outlook_of(scenario, job).least_seconds / most_ticks);
   scenario.jobs = {{job}};
   if (resident) scenario.jobs.push_back({.spec = job, .follows_the_last = true});
   JobRecord record = simulate(scenario).jobs.back();
