@@ -29,7 +29,7 @@ class Client {
   void remove(const std::string& id);
   Results list();
   v1::WorkerList workers();
-  // With the rates of copying that a prediction needs, which take up to a second to time.
+  // With the rates of copying that a prediction needs, which take about a second to time.
   v1::WorkerList timed_workers();
   Results measure(const std::string& worker, Depth depth);
 

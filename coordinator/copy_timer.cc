@@ -9,8 +9,9 @@
 namespace hcpa {
 namespace {
 
+constexpr double seconds_remembered = 60;
 constexpr auto window = std::chrono::milliseconds(40);
-constexpr int windows = 5;
+constexpr int windows = 7;
 // The first windows fill buffers and open TCP's, and so show no steady rate.
 constexpr int windows_to_warm_up = 2;
 constexpr int64_t chunks_for_a_window = 2048;
@@ -54,7 +55,8 @@ double drain_rate(const std::vector<SessionPtr>& sessions, const Matrix& source)
     if (index >= 0) rates.push_back((taken() - before) * chunk_bytes / seconds_since(start));
   }
   for (const SessionPtr& session : sessions) session->chunks.erase_if(is_a_probe);
-  return share_in_a_job * quantile(rates, 0.5);
+  // A neighbour on the host can only take away.
+  return share_in_a_job * quantile(rates, 0.7);
 }
 
 }  // namespace
@@ -64,11 +66,13 @@ void CopyTimer::time(std::vector<SessionPtr> ready, const std::function<bool()>&
   std::erase_if(ready,
                 [](const SessionPtr& each) { return !each->spec.local || !each->takes_probes; });
   const auto is_timed = [&](const SessionPtr& each) { return rate_of(*each) > 0; };
-  if (std::all_of(ready.begin(), ready.end(), is_timed) || !is_undisturbed()) return;
+  const bool is_known = seconds_since(timed_at_) < seconds_remembered &&
+                        std::all_of(ready.begin(), ready.end(), is_timed);
+  if (ready.empty() || is_known || !is_undisturbed()) return;
 
   const Matrix source(source_rows, source_columns);
   touch_pages(source.view().data, source_rows * source_columns);
-  const double together = drain_rate(ready, source);
+  double together = drain_rate(ready, source);
   // Workers on the same kind of device have as many streams, and the same bus.
   std::map<std::string, double> by_model;
   std::map<int64_t, double> alone;
@@ -79,10 +83,12 @@ void CopyTimer::time(std::vector<SessionPtr> ready, const std::function<bool()>&
     double& rate = by_model[session->info.model()];
     if (rate == 0) rate = ready.size() == 1 ? together : drain_rate({session}, source);
     sum += alone[session->id] = rate;
+    together = std::max(together, rate);
     streams += session->data_streams;
   }
   if (!is_undisturbed()) return;
   const std::scoped_lock lock(mutex_);
+  timed_at_ = Clock::now();
   alone_ = alone;
   // A few streams that did not hold each other up show only the least that the host can do.
   const bool is_full = 2 * streams >= cores() || together < 0.85 * sum;

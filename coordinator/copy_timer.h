@@ -8,7 +8,7 @@ namespace hcpa {
 // between hosts with as many cores. Thread-safe.
 class CopyTimer {
  public:
-  // Sends made-up blocks to those of `ready` that are local, unless it has timed these before.
+  // Sends made-up blocks to those of `ready` that are local, unless it has timed these lately.
   // Nothing is kept unless the cluster `is_undisturbed` before and after.
   void time(std::vector<SessionPtr> ready, const std::function<bool()>& is_undisturbed);
 
@@ -19,6 +19,7 @@ class CopyTimer {
 
  private:
   std::mutex timing_;
+  Clock::time_point timed_at_;  // Under `timing_`.
   mutable std::mutex mutex_;
   std::map<int64_t, double> alone_;  // By session.
   double host_rate_ = 0;
