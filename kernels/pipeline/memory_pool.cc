@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/shape.h"
+#include "common/tile_times.h"
 #include "common/units.h"
 
 namespace hcpa {
@@ -86,7 +87,9 @@ void MemoryPool::keep_reserve(const std::stop_token& stop) {
   const sched_param lowest{};
   sched_setscheduler(0, SCHED_IDLE, &lowest);
   const auto lack = [&] {
-    return std::min(budget_bytes_, used_bytes_ + reserve_bytes_) - touched_bytes_;
+    // Blocks never fill the whole budget, and a CPU's tiles are small.
+    return std::min(CacheBudget{budget_bytes_}.for_blocks(), used_bytes_ + reserve_bytes_) -
+           touched_bytes_;
   };
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, stop, [&] { return resting_ && outsiders_ == 0 && lack() > 0; }) &&

@@ -15,7 +15,7 @@ namespace hcpa {
 // in use do. Thread-safe.
 class MemoryPool {
  public:
-  // `reserve_bytes` beyond those in use are made ready, as far as the budget goes.
+  // `reserve_bytes` beyond those in use are made ready, within the blocks' part of the budget.
   MemoryPool(int64_t budget_bytes, int64_t reserve_bytes);
 
   // With any contents. It must not outlive the pool.
