@@ -1,6 +1,7 @@
 #include "kernels/pipeline/memory_pool.h"
 
-#include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -83,9 +84,9 @@ void MemoryPool::set_resting(bool resting) {
 }
 
 void MemoryPool::keep_reserve(const std::stop_token& stop) {
-  // Other workers on this host may still be at the job.
-  const sched_param lowest{};
-  sched_setscheduler(0, SCHED_IDLE, &lowest);
+  // Other workers on this host may still be at the job. At the very lowest priority, a busy host
+  // would starve this thread while it holds the process's memory map.
+  setpriority(PRIO_PROCESS, gettid(), 10);
   const auto lack = [&] {
     // Blocks never fill the whole budget, and a CPU's tiles are small.
     return std::min(CacheBudget{budget_bytes_}.for_blocks(), used_bytes_ + reserve_bytes_) -
