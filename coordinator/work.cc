@@ -10,9 +10,7 @@ std::shared_ptr<const Matrix> stored_random(const std::string& id, RandomMatrix 
                                             int64_t rows, int64_t columns, MatrixStore& store) {
   if (auto matrix = store.find(id)) return matrix;
   const StoredMatrix matrix = store.allocate(rows, columns);
-  for_ranges(rows, columns, [&](int64_t begin, int64_t end) {
-    generate(source, begin, 0, matrix.view().band(begin, end - begin));
-  });
+  generate(source, matrix.view());
   const auto held = store.add(id, matrix, true);
   return operand(id, store);
 }

@@ -14,11 +14,15 @@ void generate(RandomMatrix source, int64_t first_row, int64_t first_column, View
   }
 }
 
+void generate(RandomMatrix source, View to) {
+  for_ranges(to.rows, to.columns, [&](int64_t begin, int64_t end) {
+    generate(source, begin, 0, to.band(begin, end - begin));
+  });
+}
+
 Matrix generate(RandomMatrix source, int64_t rows, int64_t columns) {
   Matrix matrix(rows, columns);
-  for_ranges(rows, columns, [&](int64_t begin, int64_t end) {
-    generate(source, begin, 0, matrix.view().band(begin, end - begin));
-  });
+  generate(source, matrix.view());
   return matrix;
 }
 

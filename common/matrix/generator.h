@@ -37,6 +37,8 @@ struct RandomMatrix {
 
 // Fills `to` with the block whose first element is (first_row, first_column).
 void generate(RandomMatrix source, int64_t first_row, int64_t first_column, View to);
+// A whole matrix, on all cores.
+void generate(RandomMatrix source, View to);
 Matrix generate(RandomMatrix source, int64_t rows, int64_t columns);
 
 }  // namespace hcpa
