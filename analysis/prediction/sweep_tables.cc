@@ -22,13 +22,13 @@ std::string verdict_on(const Results& results, const Payoff& payoff) {
                   payoff.speed_up, payoff.speed_up < worthwhile_gain ? ", which does not pay" : "");
   if (sizes.empty()) return text;
   text += payoff.from_size ? fmt::format(" On these links it pays from size {}", *payoff.from_size)
-                           : fmt::format(" On these links it does not pay at size {}",
+                           : fmt::format(" On these links it does not pay even at size {}",
                                          format_shape(sizes.back().shape));
   if (links.empty()) return text + ".";
-  return text + (payoff.from_link
-                     ? fmt::format("; at this size, from {}.", format_link_rate(*payoff.from_link))
-                     : fmt::format("; at this size, not even with {}.",
-                                   format_link_rate(links.back().link.value_or(0))));
+  return text + (payoff.from_link ? fmt::format(". At the given size it pays from {}.",
+                                                format_link_rate(*payoff.from_link))
+                                  : fmt::format(". At the given size it does not pay even with {}.",
+                                                format_link_rate(links.back().link.value_or(0))));
 }
 
 // A row for each size or link, and a column for each added worker.

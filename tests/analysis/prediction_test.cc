@@ -116,6 +116,7 @@ TEST(Sweep, FindsTheSizeAndLinkFromWhichAWorkerPaysAndTheCostFront) {
   EXPECT_THAT(far.from_size.value(), testing::AnyOf("4096", "8192", "16384"));
   EXPECT_THAT(far.from_link.value(), testing::AnyOf(1.25e8, 3.125e8));
   EXPECT_EQ(results.payoffs.at(1).from_size, std::nullopt);
+  EXPECT_THAT(sweep_sentences(results).front(), HasSubstr("At the given size it pays from "));
   EXPECT_THAT(sweep_sentences(results).back(), HasSubstr("stop helping at 1 (own)"));
   for (const SweepPoint& point : cost_front(results)) EXPECT_LE(point.price, 50);
 }
