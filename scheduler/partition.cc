@@ -148,9 +148,13 @@ void put_in_order(Region& region, const Grid& grid, int64_t cache_bytes) {
     });
     sort_by([&](const Rect& cell) { return turn_in_square(cell, box, from_top_left); });
   } else {
-    const auto strip = static_cast<int64_t>(std::max(1.0, (room - 2 * grid.columns) / grid.rows));
+    // Strips are equal: the link would idle during a tall one, and the device during a short one.
+    const auto tallest = static_cast<int64_t>(std::max(1.0, (room - 2 * grid.columns) / grid.rows));
+    const int64_t strip = even_part(ceil_div(box.rows, grid.rows), tallest, 1);
     sort_by([&](const Rect& cell) {
-      return std::tuple((cell.row - box.row) / grid.rows / strip, cell.column, cell.row);
+      const int64_t which = (cell.row - box.row) / grid.rows / strip;
+      // Every other strip runs backwards, and so begins with a band of B that is still held.
+      return std::tuple(which, which % 2 == 0 ? cell.column : -cell.column, cell.row);
     });
   }
 }

@@ -20,7 +20,7 @@ std::vector<Region> partition(const Grid& grid, const std::vector<Claim>& claims
 
 // Puts a region in the order of a growing square, which gains the most cells from each new band
 // and leaves the dearest cells at the back for a thief. If its bands do not fit the cache, it goes
-// in strips of as many bands of A as do.
+// in strips of bands of A that do.
 void put_in_order(Region& region, const Grid& grid, int64_t cache_bytes);
 
 }  // namespace hcpa

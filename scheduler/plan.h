@@ -3,6 +3,7 @@
 #include <map>
 
 #include "scheduler/forecast.h"
+#include "scheduler/holdings.h"
 #include "scheduler/partition.h"
 
 namespace hcpa {

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "scheduler/grid.h"
+
+namespace hcpa {
+
+// A picture of a worker's cache, in whole bands of A and B. As there, the band that was used least
+// recently goes first. The default stands for generated operands, of which nothing is ever lacked.
+class Holdings {
+ public:
+  Holdings() = default;
+  Holdings(const Grid& grid, int64_t cache_bytes);
+
+  // The bands of a tile that would have to be sent.
+  struct Lack {
+    double a_bytes = 0;
+    double b_bytes = 0;
+    double bytes() const { return a_bytes + b_bytes; }
+  };
+
+  Lack lack(const Rect& tile) const;
+  Lack take(const Rect& tile);
+  // For a tile that was withdrawn before its bands were sent.
+  void give_back(const Rect& tile, const Lack& lacked);
+
+  double bytes() const { return held_bytes_; }
+
+ private:
+  // The bands that are held form a ring with the first element, which is no band.
+  struct Band {
+    double bytes = 0;
+    bool held = false;
+    int32_t older = 0;
+    int32_t newer = 0;
+    double lack() const { return held ? 0 : bytes; }
+  };
+
+  int32_t a_band(const Rect& tile) const { return 1 + tile.row / grid_.rows; }
+  int32_t b_band(const Rect& tile) const { return first_of_b_ + tile.column / grid_.columns; }
+  void use(int32_t index);
+  void drop(int32_t index);
+
+  Grid grid_;
+  int32_t first_of_b_ = 0;
+  double capacity_ = 0;
+  double held_bytes_ = 0;
+  std::vector<Band> bands_;
+};
+
+}  // namespace hcpa
