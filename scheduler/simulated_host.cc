@@ -12,14 +12,15 @@ void SimulatedHost::transfer(const SimulatedWorker& worker, Way way, double byte
   if (scenario_.copy_rate == unlimited) return link.carry(bytes, rate, std::move(then));
   const double load = std::min(1.0, rate / scenario_.copy_rate);
   load_ += load;
-  const bool takes_cores = scenario_.cores != unlimited;
-  const auto arrive = [this, load, then, awaited = std::make_shared<int>(takes_cores ? 2 : 1)] {
-    if (--*awaited > 0) return;
+  auto end = [this, load, then = std::move(then)] {
     load_ -= load;
     then();
   };
+  if (scenario_.cores == unlimited) return link.carry(bytes, rate, std::move(end));
+  const auto arrive = [end, awaited = std::make_shared<int>(2)] {
+    if (--*awaited == 0) end();
+  };
   link.carry(bytes, rate, arrive);
-  if (!takes_cores) return;
   // A worker on another host does its half of the copying there.
   const double cores_at_full_rate = scenario_.cores * (worker.shares_cores ? 1 : 0.5);
   cores_.carry(bytes / scenario_.copy_rate * cores_at_full_rate, load * cores_at_full_rate, arrive);

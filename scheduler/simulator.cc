@@ -1,7 +1,6 @@
 #include "scheduler/simulator.h"
 
 #include <algorithm>
-#include <memory>
 #include <random>
 
 #include "common/clock.h"
@@ -24,13 +23,12 @@ struct Task {
   bool revoked = false;
   TileTimes times;
 };
-using TaskPtr = std::shared_ptr<Task>;
 
 struct Node {
   SimulatedWorker model;
-  std::deque<TaskPtr> to_receive;
-  std::deque<TaskPtr> to_compute;
-  std::deque<TaskPtr> to_send;
+  std::deque<Task*> to_receive;
+  std::deque<Task*> to_compute;
+  std::deque<Task*> to_send;
   std::map<std::string, Holdings> holdings;
   bool receiving = false;
   bool computing = false;
@@ -70,7 +68,7 @@ class Simulator {
     // Ticks go on for a while after the last event, since only they notice a frozen worker.
     while (!agenda_.empty() ||
            (scheduler_.has_jobs() && now() < 2 * agenda_.last_event_time() + 60)) {
-      agenda_.run_until(now() + std::max(scenario_.tick_seconds, now() / 1000));
+      agenda_.run_until(now() + std::max(scenario_.tick_seconds, now() / 100));
       if (scheduler_.has_jobs()) tell([&] { scheduler_.tick(now()); });
     }
     return result_;
@@ -88,7 +86,7 @@ class Simulator {
     });
   }
 
-  void tell(const std::function<void()>& event) {
+  void tell(const auto& event) {
     const auto start = Clock::now();
     event();
     result_.scheduler_seconds += seconds_since(start);
@@ -99,7 +97,7 @@ class Simulator {
   }
 
   // A message from a worker to the scheduler.
-  void report(const Node& node, const std::function<void()>& event) {
+  void report(const Node& node, const auto& event) {
     if (now() >= std::min(node.model.freezes_at, node.model.leaves_at)) return;
     std::uniform_real_distribution<double> chance;
     do {
@@ -111,8 +109,8 @@ class Simulator {
   void obey(const Grant& grant) {
     agenda_.after(latency_of(nodes_[grant.worker]), [=, this] {
       Node& node = nodes_[grant.worker];
-      const auto task =
-          std::make_shared<Task>(Task{grant, ceil_div(job_of(grant).shape.k, grant.depth)});
+      Task* const task =
+          &tasks_.emplace_back(Task{grant, ceil_div(job_of(grant).shape.k, grant.depth)});
       node.to_receive.push_back(task);
       node.to_compute.push_back(task);
       advance(node);
@@ -123,7 +121,7 @@ class Simulator {
     agenda_.after(latency_of(nodes_[revoke.worker]), [=, this] {
       Node& node = nodes_[revoke.worker];
       for (const auto* queue : {&node.to_compute, &node.to_send}) {
-        for (const TaskPtr& task : *queue) task->revoked |= task->grant.lease == revoke.lease;
+        for (Task* task : *queue) task->revoked |= task->grant.lease == revoke.lease;
       }
       advance(node);
     });
@@ -153,7 +151,7 @@ class Simulator {
   static double link_of(const Node& node) { return node.model.spec.link * node.model.link_factor; }
 
   // Occupies one direction of a node's link.
-  void transfer(Node& node, Way way, double bytes, double rate, const std::function<void()>& then) {
+  void transfer(Node& node, Way way, double bytes, double rate, const auto& then) {
     bool& busy = way == Way::out ? node.receiving : node.sending;
     busy = true;
     host_.transfer(node.model, way, bytes, rate, [=, this, &node, &busy] {
@@ -171,7 +169,7 @@ class Simulator {
 
   void receive(Node& node) {
     for (; !node.receiving && !node.to_receive.empty(); node.to_receive.pop_front()) {
-      const TaskPtr task = node.to_receive.front();
+      Task* const task = node.to_receive.front();
       const Grant& grant = task->grant;
       const JobSpec& job = job_of(grant);
       if (task->revoked) continue;
@@ -226,7 +224,7 @@ class Simulator {
                        : bus_is_slowest        ? &TileTimes::copies
                                                : &TileTimes::blocks;
     if (node.to_compute.empty()) return;
-    const TaskPtr task = node.to_compute.front();
+    Task* const task = node.to_compute.front();
     if (task->multiplied == task->received) return;
 
     const double speed = model.spec.flops_per_second * model.speed_factor *
@@ -250,7 +248,7 @@ class Simulator {
     });
   }
 
-  void finish(Node& node, const TaskPtr& task) {
+  void finish(Node& node, Task* task) {
     node.to_compute.pop_front();
     node.to_send.push_back(task);
     task->times = std::exchange(node.times, {});
@@ -263,7 +261,7 @@ class Simulator {
     while (!node.sending && !node.to_send.empty() && node.to_send.front()->revoked)
       node.to_send.pop_front();
     if (node.sending || node.to_send.empty()) return;
-    const TaskPtr task = node.to_send.front();
+    Task* const task = node.to_send.front();
     const JobSpec& job = job_of(task->grant);
     const Rect& tile = task->grant.tile;
     const double digest =
@@ -289,6 +287,7 @@ class Simulator {
       traffic_;  // In and out, by job and worker.
   Scheduler scheduler_;
   std::vector<Node> nodes_;
+  std::deque<Task> tasks_;  // All that were ever granted, so that events may point to them.
   std::map<int64_t, Grid> grids_;
   Agenda agenda_;
   SimulatedHost host_{agenda_, scenario_};
