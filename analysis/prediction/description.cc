@@ -17,6 +17,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr size_t most_workers = 1024;
+constexpr double longest_side = 1e7;
 // Copies in chunks of 1 MiB reach about this share of the bus's nominal rate.
 constexpr double pcie_efficiency = 0.75;
 constexpr std::pair<const char*, double TileSpeed::*> tile_speed_keys[] = {
@@ -102,7 +103,8 @@ void take_from_catalogue(const CatalogueEntry& entry, double efficiency, Describ
   worker.efficient_edge = worker.is_gpu ? 512 * std::sqrt(entry.sms) : 384 * std::sqrt(entry.cores);
   // A dimension of d moves 2/d bytes for each flop, and C, which is read too, twice that.
   const double half = 2 * worker.flops_per_second / entry.dram;
-  worker.tile_speed = {2.0 * worker.efficient_edge, half / 2, half / 2, half, 20e-6};
+  // Only an endless product reaches the sustained speed, so that none beats the lower bound.
+  worker.tile_speed = {longest_side, half / 2, half / 2, half, 20e-6};
   if (!worker.is_gpu) return;
   worker.cache_bytes = entry.memory_bytes / 3 * 2;
   worker.pcie = pcie_efficiency * entry.pcie;
@@ -159,7 +161,7 @@ DescribedWorker read_worker(const Json& json, const std::string& where,
   const Object speed =
       item.child("tile_speed", {"side", "half_m", "half_n", "half_k", "call_seconds"});
   for (const auto& [key, field] : tile_speed_keys)
-    speed.read(key, worker.tile_speed.*field, number(0, 1e7));
+    speed.read(key, worker.tile_speed.*field, number(0, longest_side));
   return worker;
 }
 
