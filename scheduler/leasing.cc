@@ -39,7 +39,8 @@ bool has_room(const scheduling::Worker& worker) {
 Rect cut_to_size(scheduling::Seat& seat, Rect tile) {
   const scheduling::Job& job = *seat.job;
   if (job.spec.schedule != Schedule::steal) return tile;
-  const double longest = std::max({0.7 * job.unleased_flops / job.summed_speed,
+  const double speed = job.summed_speed - (job.unusable_speed - seat.unusable_speed);
+  const double longest = std::max({0.7 * job.unleased_flops / speed,
                                    finest_share * job.planned_seconds, least_window_seconds / 2});
   while (seat.seconds_for(tile) > longest) {
     const auto halves = halve(tile, seat.spec);

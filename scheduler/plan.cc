@@ -135,8 +135,12 @@ class Planner {
                       job_.fetched ? std::min(worker.link, assignment.link_out) : unlimited};
     Holdings holdings = assignment.holdings;
     Forecast forecast;
+    const bool crowded = worker.local && assignment.limited_by_link;
+    const double gaps =
+        seconds_per_tile +
+        (crowded ? seconds_per_crowded_tile + grid.slabs() * seconds_per_crowded_slab : 0);
     for (const Rect& cell : assignment.region) {
-      forecast.computed += seconds_per_tile;
+      forecast.computed += gaps;
       forecast.add(grid, cell, holdings.take(cell).bytes(), rates);
     }
     return forecast.sent;

@@ -134,15 +134,21 @@ void Scheduler::start(Job& job, double now) {
   job.started_at = now;
   job.grid = plan.grid;
   job.planned_seconds = plan.seconds;
+  job.shared_link = shared_link_;
   job.fills_shared_link = plan.fills_shared_link;
   job.unleased_flops = job.spec.remaining_flops();
   job.uncommitted_elements = job.spec.remaining_elements();
   for (size_t index = 0; index < takers.size(); ++index) {
     Seat& seat = add_seat(job, *takers[index], now);
     seat.assignment = std::move(plan.assignments[index]);
+    double flops = 0;
     for (const Rect& cell : seat.assignment.region) {
+      flops += job.grid.flops(cell);
       for (const Rect& tile : without(cell, job.spec.done)) seat.queue.push_back(tile);
     }
+    if (seat.assignment.limited_by_link && !seat.spec.local)
+      seat.unusable_speed = std::max(0.0, seat.spec.flops_per_second - flops / plan.seconds);
+    job.unusable_speed += seat.unusable_speed;
     seat.assignment.region.clear();
     seat.held_bytes_at_start = seat.assignment.holdings.bytes();
   }

@@ -17,6 +17,10 @@ inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 inline constexpr double loopback_guess = 6e9;
 // What one data stream carries, with gRPC's copies at both ends.
 inline constexpr double stream_bytes_per_second = 1e9;
+// While the coordinator's host copies at its full rate, each thread that wakes there must wait for
+// a core. A worker on that host then loses this much.
+inline constexpr double seconds_per_crowded_tile = 700e-6;
+inline constexpr double seconds_per_crowded_slab = 150e-6;
 
 struct WorkerSpec {
   std::string name;

@@ -52,10 +52,21 @@ double Seat::forecast_finish(double now) {
   if (worker == nullptr) return unlimited;
   if (finish) return *finish;
   Forecast forecast = worker->forecast(now);
+  const Rates at = rates();
+  to_move = {};
+  for (const Lease& lease : worker->leases) {
+    if (lease.seat != this) continue;
+    to_move.bytes_in += std::clamp((lease.ready_at - now) * at.link_in, 0.0, lease.lacked.bytes());
+    to_move.bytes_out += lease.tile.bytes();
+  }
   if (!queue.empty()) {
     Holdings holdings = assignment.holdings;
-    const Rates at = rates();
-    for (const Rect& tile : queue) forecast.add(job->grid, tile, holdings.take(tile).bytes(), at);
+    for (const Rect& tile : queue) {
+      const double bytes_in = holdings.take(tile).bytes();
+      forecast.add(job->grid, tile, bytes_in, at);
+      to_move.bytes_in += bytes_in;
+      to_move.bytes_out += tile.bytes();
+    }
   }
   finish = forecast.sent;
   return *finish;

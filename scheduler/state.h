@@ -52,6 +52,11 @@ struct Worker {
   Forecast forecast(double now) const;
 };
 
+struct Traffic {
+  double bytes_in = 0;
+  double bytes_out = 0;
+};
+
 // One worker's part in one job.
 struct Seat {
   Job* job = nullptr;
@@ -60,8 +65,10 @@ struct Seat {
   std::deque<Rect> queue;  // It takes from the front, and thieves from the back.
   Assignment assignment;
   double held_bytes_at_start = 0;
+  double unusable_speed = 0;     // What its link keeps from the job, by the plan.
   double served_seconds = 0;     // The job that has had least of the worker goes next.
-  std::optional<double> finish;  // Kept until something changes.
+  std::optional<double> finish;  // Kept until something changes,
+  Traffic to_move;               // and with it, the bytes of its leases and its queue.
 
   WorkerShare share;
   Losses seconds;  // Of this worker's own time, by cause.
@@ -80,9 +87,11 @@ struct Job {
   std::optional<double> started_at;
   Grid grid;
   double planned_seconds = 0;
+  double shared_link = unlimited;
   bool fills_shared_link = false;
   std::list<Seat> seats;
   double summed_speed = 0;
+  double unusable_speed = 0;  // Of all seats.
   double unleased_flops = 0;
   int64_t uncommitted_elements = 0;
 };

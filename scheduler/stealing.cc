@@ -47,6 +47,19 @@ int64_t cheapest_place(const Seat& victim, const Seat& thief) {
   return best;
 }
 
+// What the job has yet to move over the coordinator's link, if the thief is behind that.
+Traffic shared_traffic(const Seat& thief, double now) {
+  Traffic sum;
+  if (!thief.spec.shares_link || thief.job->shared_link == unlimited) return sum;
+  for (Seat& seat : thief.job->seats) {
+    if (seat.worker == nullptr || !seat.spec.shares_link) continue;
+    seat.forecast_finish(now);
+    sum.bytes_in += seat.to_move.bytes_in;
+    sum.bytes_out += seat.to_move.bytes_out;
+  }
+  return sum;
+}
+
 }  // namespace
 
 std::optional<Theft> find_theft(Seat& thief, double now) {
@@ -71,10 +84,16 @@ std::optional<Theft> find_theft(Seat& thief, double now) {
     return {};
   }
   const Forecast busy = thief.worker->forecast(now);
+  const Traffic ahead = shared_traffic(thief, now);
   const auto seconds_left = [&](const Rect& piece) {
     Forecast forecast = busy;
     forecast.add(job.grid, piece, bytes_in, thief.rates());
-    return forecast.sent - now;
+    if (!thief.spec.shares_link) return forecast.sent - now;
+    // Its bytes come on top of what the shared link has to carry anyway.
+    const double in = bytes_in > 0 ? ahead.bytes_in + bytes_in : 0;
+    const double out = ahead.bytes_out + (victim->spec.shares_link ? 0 : piece.bytes());
+    return std::max(forecast.sent - now,
+                    std::max(in, job.spec.fetched ? out : 0) / job.shared_link);
   };
   const double to_beat =
       (victim->forecast_finish(now) - now) * (1 - least_gain) - least_gain_seconds;

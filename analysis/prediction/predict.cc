@@ -13,8 +13,6 @@ namespace {
 // The fixed costs, fitted to jobs on the hosts that docs/prediction.md names.
 constexpr double message_seconds = 250e-6;
 constexpr double tile_seconds = 50e-6;
-constexpr double crowded_slab_seconds = 150e-6;
-constexpr double crowded_tile_seconds = 700e-6;
 constexpr double cpu_generation_rate = 2.2e9;
 constexpr double gpu_generation_rate = 200e9;
 constexpr double default_copy_rate = 8e9;
@@ -138,8 +136,8 @@ JobRecord predict(const ClusterDescription& cluster, const PlannedJob& job) {
                     .copy_rate = cluster.copy_rate.value_or(default_copy_rate),
                     .cores = cluster.cores ? *cluster.cores : unlimited,
                     .tile_seconds = tile_seconds,
-                    .crowded_slab_seconds = crowded_slab_seconds,
-                    .crowded_tile_seconds = crowded_tile_seconds,
+                    .crowded_slab_seconds = seconds_per_crowded_slab,
+                    .crowded_tile_seconds = seconds_per_crowded_tile,
                     .latency_seconds = message_seconds};
   for (const DescribedWorker& worker : cluster.workers)
     scenario.workers.push_back(model_of(worker, job));

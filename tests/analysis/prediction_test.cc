@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "analysis/prediction/sweep.h"
@@ -74,6 +75,46 @@ TEST(Prediction, KeepsToAWorkersCopyRate) {
   const PlannedJob thin{{256, 256, 1'000'000}, "steal", "shipped", false};
   EXPECT_NEAR(*predict(cluster(R"({"gflops": 2000, "copy_rate": "512MB/s"})"), thin).seconds, 4,
               0.1);
+}
+
+TEST(Prediction, SendsAgainWhatACacheCannotKeep) {
+  const ClusterDescription small =
+      cluster(R"({"gflops": 30, "link": "300Mbit", "cache": "32MiB"})");
+  for (const int64_t n : {2000, 2200, 2400}) {
+    const JobRecord job = predict(small, square(n, "resident"));
+    EXPECT_GE(job.workers.at(0).bytes_in, 8.0 * n * n - 24 * 0x1p20) << n;
+    EXPECT_GE(job.seconds, job.lower_bound_seconds) << n;
+  }
+}
+
+TEST(Prediction, NoCardBeatsItsSustainedSpeed) {
+  const JobRecord job = predict(cluster(R"({"device": "rtx-3060"}, {"device": "rtx-4070"})"),
+                                square(100'000, "generated"));
+  EXPECT_GE(job.seconds, job.lower_bound_seconds);
+}
+
+// The job's time with `count` cards behind one link, over its time with only one's own.
+double slowdown(const std::string& own, int count, const std::string& far, const std::string& link,
+                const PlannedJob& job) {
+  const std::string alone = fmt::format(R"({{"device": "{}"}})", own);
+  std::string all = alone;
+  for (int index = 0; index < count; ++index)
+    all += fmt::format(R"(, {{"device": "{}", "link": "{}"}})", far, link);
+  return *predict(cluster(all, fmt::format(R"({{"link": "{}"}})", link)), job).seconds /
+         *predict(cluster(alone), job).seconds;
+}
+
+TEST(RemoteWorkers, DoNotHaveTheLastTilesCutSmallByASpeedThatTheyCannotUse) {
+  EXPECT_LT(slowdown("rtx-2060", 1, "h100", "1Gbit", square(13000)), 1.02);
+}
+
+TEST(RemoteWorkers, DoNotHaveACardsTilesCutSmallForTheirLinks) {
+  EXPECT_LT(slowdown("rtx-4070", 1, "ryzen-9-5950x", "10Gbit", {{1000, 23000, 16000}}), 1.02);
+}
+
+TEST(RemoteWorkers, DoNotTogetherStealMoreThanTheirSharedLinkCarries) {
+  const PlannedJob job{{44000, 7000, 1100}, "steal", "generated"};
+  EXPECT_LT(slowdown("rtx-2060", 7, "rtx-3090", "2.5Gbit", job), 1.02);
 }
 
 TEST(Description, ReadsWhatItWritesAndAnySpellingOfARate) {
