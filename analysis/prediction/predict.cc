@@ -106,7 +106,7 @@ JobRecord simulate_briefly(Scenario scenario, JobSpec job, bool resident) {
   const double least_seconds = outlook_of(scenario, job).least_seconds;
   const double haste = std::max(1.0, least_seconds / longest_simulated_seconds);
   hasten(scenario, haste);
-  while (outlook_of(scenario, job).cells > most_simulated_cells &&
+  while (outlook_of(scenario, job).cells * (resident ? 2 : 1) > most_simulated_cells &&
          std::max(job.shape.m, job.shape.n) > 1024) {
     int64_t& longer = job.shape.m > job.shape.n ? job.shape.m : job.shape.n;
     longer /= 2;
