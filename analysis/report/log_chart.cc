@@ -24,16 +24,19 @@ std::string tick_text(double value) {
   return value >= 1e4 ? fmt::format("{:g}k", value / 1e3) : fmt::format("{:g}", value);
 }
 
-// Every power of ten, or fewer on a long axis; on a short one, its doubles and halves too.
+// Every power of ten, or fewer on a long axis; on a short one, its doubles and halves too,
+// and on a very short one, every digit.
 std::vector<double> ticks(double least, double most) {
   const int first = static_cast<int>(std::floor(std::log10(least)));
   const int last = static_cast<int>(std::floor(std::log10(most)));
   const bool fine = most < 300 * least && least >= 1e-3 && most < 1e9;
+  const bool finest = fine && most < 6 * least;
   std::vector<double> values;
   for (int power = first; power <= last; power += 1 + (last - first) / 10) {
-    for (const double digit : {1, 2, 5}) {
+    for (int digit = 1; digit < 10; ++digit) {
       const double value = digit * std::pow(10.0, power);
-      if ((fine || digit == 1) && value >= least && value <= most) values.push_back(value);
+      const bool wanted = finest || digit == 1 || (fine && (digit == 2 || digit == 5));
+      if (wanted && value >= least && value <= most) values.push_back(value);
     }
   }
   return values;
