@@ -13,8 +13,17 @@ namespace {
 constexpr double negligible_share = 0.03;
 
 std::string network_remedy(const JobRecord& job) {
-  if (job.operands != "generated") {
+  double received = 0;
+  for (const WorkerShare& worker : job.workers) received += worker.bytes_in;
+  // Only a prediction says "resident". A measured job shows it by moving less than A and B.
+  const bool resident =
+      job.operands == "resident" || received < 0.99 * (job.shape.a_bytes() + job.shape.b_bytes());
+  if (job.operands != "generated" && !resident) {
     return "keep the operands on the workers (put them once, or use --operands generated), or use "
+           "a faster link";
+  }
+  if (job.operands != "generated" && received > 0) {
+    return "give the workers a --cache that holds their operands, or use --operands generated or "
            "a faster link";
   }
   return job.fetched ? "check the result in place (--no-fetch), or use a faster link"

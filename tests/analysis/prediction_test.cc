@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "analysis/losses.h"
 #include "analysis/prediction/sweep.h"
 #include "analysis/prediction/sweep_tables.h"
 #include "common/error.h"
@@ -29,6 +30,21 @@ TEST(Prediction, IsTheComputeTimeOrTheLinksWhicheverIsLonger) {
   EXPECT_NEAR(*predict(far, square(4000)).seconds, 10.24, 0.6);
   EXPECT_NEAR(*predict(far, square(4000, "resident")).seconds, 5.12, 0.1);
   EXPECT_NEAR(*predict(far, square(4000, "generated", false)).seconds, 0.2, 0.07);
+}
+
+TEST(Prediction, NoJobIsAdvisedToTakeTheRegimeThatItHas) {
+  const ClusterDescription far = cluster(R"({"gflops": 1000, "link": "100Mbit"})");
+  EXPECT_THAT(loss_sentence(predict(far, square(4000))), HasSubstr("put them once"));
+  JobRecord resident = predict(far, square(4000, "resident"));
+  // A measured job's record says "shipped" whatever the workers held.
+  for (const char* operands : {"resident", "shipped"}) {
+    resident.operands = operands;
+    EXPECT_THAT(loss_sentence(resident), HasSubstr("links; check the result in place"));
+  }
+  const ClusterDescription small =
+      cluster(R"({"gflops": 1000, "link": "100Mbit", "cache": "32MiB"})");
+  EXPECT_THAT(loss_sentence(predict(small, square(4000, "resident", false))),
+              HasSubstr("links; give the workers a --cache"));
 }
 
 TEST(Prediction, RemoteWorkersShareTheCoordinatorsLink) {
