@@ -92,7 +92,7 @@ class Simulator {
     result_.scheduler_seconds += seconds_since(start);
     ++result_.events;
     for (const Command& command : scheduler_.take_commands()) {
-      std::visit([this](const auto& each) { obey(each); }, command);
+      std::visit([this](const auto& each) { this->obey(each); }, command);
     }
   }
 
