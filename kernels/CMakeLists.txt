@@ -48,8 +48,8 @@ if(HCPA_HAS_CUDA)
   target_sources(hcpa_kernels PRIVATE
     cuda/cards.cc cuda/context.cc cuda/copy_lane.cc cuda/gpu_device.cc cuda/runtime.cc cuda/slices.cc
     cuda/naive.cu cuda/coalesced.cu cuda/tiled.cu cuda/register.cu cuda/pipelined.cu
-    cuda/tensor.cu cuda/code_version.cu cuda/generate.cu cuda/occupancy.cc cuda/probe.cu
-    cuda/tensor_probe.cu vector/maps.cu vector/reductions.cu vendor/cublas.cc)
+    cuda/tensor.cu cuda/code_version.cu cuda/digest.cu cuda/generate.cu cuda/occupancy.cc
+    cuda/probe.cu cuda/tensor_probe.cu vector/maps.cu vector/reductions.cu vendor/cublas.cc)
   target_include_directories(hcpa_kernels SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 else()
   target_sources(hcpa_kernels PRIVATE cuda/no_cuda.cc)

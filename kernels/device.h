@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "common/matrix/digest.h"
 #include "common/matrix/generator.h"
 #include "common/matrix/matrix.h"
 #include "common/results/counters.h"
@@ -37,6 +38,8 @@ class Device {
   virtual void download(ConstView device, View host) = 0;
   virtual void generate(RandomMatrix source, int64_t first_row, int64_t first_column,
                         View device) = 0;
+  // Of the values that belong at `place` in C. Only the digest leaves the device.
+  virtual Digest digest(ConstView device, const Rect& place, const DigestRecipe& recipe) = 0;
 
   // Runs the product `repeats` times, and returns the seconds that all of them took: by the
   // monotonic clock on a CPU, between CUDA events on a GPU.

@@ -267,8 +267,9 @@ class Simulator {
     const double digest =
         8.0 * tile.rows + tile.bytes() * std::min(1.0, sampled_rows / job.shape.m);
     const double bytes = job.fetched ? tile.bytes() : digest;
-    // The whole tile leaves the device, even for a digest.
-    const double rate = std::min(link_of(node), node.model.copy_rate * bytes / tile.bytes());
+    const double rate =
+        std::min({link_of(node), node.model.copy_rate,
+                  job.fetched ? unlimited : node.model.digest_rate * bytes / tile.bytes()});
     traffic_[task->grant.job][node.model.spec.name].second += bytes;
     transfer(node, Way::in, bytes, rate, [this, task, &node] {
       node.to_send.pop_front();

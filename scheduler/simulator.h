@@ -22,9 +22,11 @@ struct SimulatedWorker {
 
   TileSpeed tile_speed;
   double latency_seconds = 0;  // Each way, beyond the scenario's.
-  // Bytes per second that it can take into its device or out of it, and generate there.
+  // Bytes per second that it can take into its device or out of it, generate there, and digest
+  // there.
   double copy_rate = unlimited;
   double generation_rate = unlimited;
+  double digest_rate = unlimited;
   bool is_held_by_pcie = false;  // That is what sets `copy_rate`.
   bool reports_its_link = false;
   // On the coordinator's host, its copies and its `threads` take turns on the scenario's cores.

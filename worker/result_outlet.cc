@@ -4,6 +4,20 @@
 #include "service/wire.h"
 
 namespace hcpa {
+namespace {
+
+// A piece is usually the whole tile: on a card, each digest waits for a gap between products.
+void for_each_digested_piece(const Rect& tile, const RowSample& sample, const auto& visit) {
+  constexpr int64_t most_floats = mib / 4;
+  const int64_t columns = std::min(tile.columns, most_floats);
+  const int64_t rows = std::max<int64_t>(1, most_floats / (2 + ceil_div(columns, sample.period)));
+  for (int64_t j = 0; j < tile.columns; j += columns) {
+    for (int64_t i = 0; i < tile.rows; i += rows)
+      visit(Rect{i, j, std::min(rows, tile.rows - i), std::min(columns, tile.columns - j)});
+  }
+}
+
+}  // namespace
 
 ResultOutlet::ResultOutlet(const Worker& worker, ControlOutbox& outbox, double link)
     : worker_(worker),
@@ -22,17 +36,16 @@ void ResultOutlet::add(const v1::Lease& lease, const Rect& place, Matrix data,
   tile->traced_job = lease.trace() ? lease.job() : "";
   tile->computed_at = Clock::now();
   tile->unsent = place.count();
+  const auto queue = [&](const Rect& rect) { pieces_.push({tile, rect}); };
   if (lease.has_digest()) {
     const v1::DigestRecipe& recipe = lease.digest();
     tile->recipe = {place.column,
                     {recipe.probe().begin(), recipe.probe().end()},
                     {recipe.first_row(), recipe.row_period()}};
+    for_each_digested_piece(place, tile->recipe->sample, queue);
+  } else {
+    for_each_piece(place.rows, place.columns, chunk_elements(link_), queue);
   }
-  // A digest is small whatever the link; its piece need only stay in the CPU's cache.
-  for_each_piece(place.rows, place.columns, tile->recipe ? mib / 2 : chunk_elements(link_),
-                 [&](const Rect& rect) {
-                   pieces_.push({tile, rect});
-                 });
   const std::scoped_lock lock(mutex_);
   std::erase_if(tiles_, [](const auto& entry) { return entry.second.expired(); });
   tiles_[lease.id()] = tile;
@@ -52,15 +65,16 @@ void ResultOutlet::fill(const Piece& piece, v1::ResultChunk& chunk) {
   to_wire(place, chunk.mutable_piece());
   chunk.clear_sums();
 
-  const auto began = Clock::now();
-  const View values = floats_for(chunk.mutable_data(), place.rows, place.columns);
-  worker_.device->download(tile.data.view().block(piece.rect), values);
+  const ConstView values = tile.data.view().block(piece.rect);
   if (tile.recipe) {
-    const Digest digest = make_digest(values, place, *tile.recipe);
+    const Digest digest = worker_.device->digest(values, place, *tile.recipe);
     chunk.mutable_sums()->Add(digest.sums.begin(), digest.sums.end());
     std::copy(digest.sampled.begin(), digest.sampled.end(),
               floats_for(chunk.mutable_data(), 1, std::ssize(digest.sampled)).data);
+    return;
   }
+  const auto began = Clock::now();
+  worker_.device->download(values, floats_for(chunk.mutable_data(), place.rows, place.columns));
   const auto ended = Clock::now();
   copy_seconds_ += seconds_between(began, ended);
   movement_.copied(place.bytes(), seconds_between(began, ended));

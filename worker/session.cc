@@ -23,8 +23,7 @@ int data_streams_for(const Worker& worker, double link) {
   // do.
   const int64_t in_all = std::max(8U, std::thread::hardware_concurrency() / 2);
   const int most = std::max<int>(2, ceil_div(in_all, worker.devices_in_process));
-  // A tile that is checked in place loads no link, but it keeps several threads busy.
-  return std::max(std::min(wanted, most), worker.link_limit > 0 ? 3 : 1);
+  return std::clamp(wanted, 1, most);
 }
 
 v1::WorkerMessage hello_from(const Worker& worker) {

@@ -15,6 +15,8 @@ constexpr double message_seconds = 250e-6;
 constexpr double tile_seconds = 50e-6;
 constexpr double cpu_generation_rate = 2.2e9;
 constexpr double gpu_generation_rate = 200e9;
+constexpr double cpu_digest_rate = 6e9;
+constexpr double gpu_digest_rate = 200e9;
 constexpr double default_copy_rate = 8e9;
 // Beyond these a simulation is slow, and no more accurate.
 constexpr double longest_simulated_seconds = 30;
@@ -23,9 +25,7 @@ constexpr double most_ticks = 100;
 
 SimulatedWorker model_of(const DescribedWorker& worker, const PlannedJob& job) {
   const double streams = worker.is_gpu ? 8 : 2;
-  // A digest is made as the tile is copied, and costs the streams far less than sending it.
-  const double by_streams = worker.copy_rate.value_or(streams * stream_bytes_per_second) *
-                            (job.fetched || job.operands == "shipped" ? 1 : 2);
+  const double by_streams = worker.copy_rate.value_or(streams * stream_bytes_per_second);
   return {.spec = {.name = worker.name,
                    .flops_per_second = worker.flops_per_second,
                    .link = worker.link.value_or(loopback_guess),
@@ -41,6 +41,7 @@ SimulatedWorker model_of(const DescribedWorker& worker, const PlannedJob& job) {
           .latency_seconds = worker.latency_seconds,
           .copy_rate = std::min(by_streams, worker.pcie.value_or(unlimited)),
           .generation_rate = worker.is_gpu ? gpu_generation_rate : cpu_generation_rate,
+          .digest_rate = worker.is_gpu ? gpu_digest_rate : cpu_digest_rate,
           .is_held_by_pcie = worker.pcie && *worker.pcie < by_streams,
           .reports_its_link = true,
           .shares_cores = worker.shares_cores || !worker.link,
@@ -56,7 +57,7 @@ void hasten(Scenario& scenario, double factor) {
     *seconds /= factor;
   for (SimulatedWorker& worker : scenario.workers) {
     for (double* rate : {&worker.spec.flops_per_second, &worker.spec.link, &worker.copy_rate,
-                         &worker.generation_rate})
+                         &worker.generation_rate, &worker.digest_rate})
       *rate *= factor;
     for (double* seconds :
          {&worker.slows_at, &worker.latency_seconds, &worker.tile_speed.call_seconds})

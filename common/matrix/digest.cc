@@ -5,8 +5,7 @@
 namespace hcpa {
 
 Digest make_digest(ConstView values, const Rect& place, const DigestRecipe& recipe) {
-  const auto probe =
-      std::span(recipe.probe).subspan(place.column - recipe.first_column, place.columns);
+  const auto probe = recipe.probe_over(place);
   Digest digest{place};
   for (int64_t i = 0; i < place.rows; ++i) {
     const float* row = values.row(i);

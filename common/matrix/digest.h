@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "common/matrix/view.h"
@@ -20,6 +21,10 @@ struct DigestRecipe {
   int64_t first_column = 0;
   std::vector<double> probe;  // The verifier's x, from `first_column` on.
   RowSample sample;
+
+  std::span<const double> probe_over(const Rect& place) const {
+    return std::span(probe).subspan(place.column - first_column, place.columns);
+  }
 };
 
 // All that verification needs of a rectangle of C that is checked in place.

@@ -34,6 +34,10 @@ class CpuDevice : public Device {
     hcpa::generate(source, first_row, first_column, device);
   }
 
+  Digest digest(ConstView device, const Rect& place, const DigestRecipe& recipe) override {
+    return make_digest(device, place, recipe);
+  }
+
   double run(const Kernel& kernel, const Gemm& gemm, int64_t repeats) override {
     const std::scoped_lock lock(running_);
     const auto start = Clock::now();

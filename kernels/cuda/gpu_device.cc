@@ -7,6 +7,7 @@
 #include "common/units.h"
 #include "kernels/cuda/context.h"
 #include "kernels/cuda/copy_lane.h"
+#include "kernels/cuda/digest.h"
 #include "kernels/cuda/generate.h"
 #include "kernels/cuda/occupancy.h"
 #include "kernels/cuda/probe.h"
@@ -84,6 +85,31 @@ class GpuDevice : public Device {
       generate_on_gpu(source, first_row, first_column, device, lane.stream());
       lane.wait();
     });
+  }
+
+  Digest digest(ConstView device, const Rect& place, const DigestRecipe& recipe) override {
+    const Matrix scratch = allocate(2, place.columns + place.rows);
+    auto* const probe = reinterpret_cast<double*>(scratch.view().data);
+    double* const sums = probe + place.columns;
+    Digest digest{place, std::vector<double>(place.rows)};
+    on_a_lane([&](CopyLane& lane) {
+      const auto move = [&](const double* from, double* to, int64_t count) {
+        check(cudaMemcpyAsync(to, from, count * sizeof(double), cudaMemcpyDefault, lane.stream()),
+              "copying");
+      };
+      move(recipe.probe_over(place).data(), probe, place.columns);
+      weigh_rows_on_gpu(device, probe, sums, lane.stream());
+      // A copy to pageable memory would do this waiting inside the driver.
+      lane.wait();
+      move(sums, digest.sums.data(), place.rows);
+      lane.wait();
+      for (int64_t i = 0; i < place.rows; ++i) {
+        if (!recipe.sample.holds(place.row + i)) continue;
+        const auto row = digest.sampled.insert(digest.sampled.end(), place.columns, 0);
+        lane.download(device.band(i, 1), {&*row, 1, place.columns, place.columns});
+      }
+    });
+    return digest;
   }
 
   double run(const Kernel& kernel, const Gemm& gemm, int64_t repeats) override {

@@ -54,6 +54,12 @@ TEST_F(Jobs, GeneratedOperandsCheckedInPlaceHardlyTouchTheLink) {
   EXPECT_LT(done.workers.at(0).bytes_out, 0.05 * done.shape.c_bytes());
 }
 
+TEST_F(Jobs, ATileWhoseDigestFillsSeveralChunksIsCheckedInPlace) {
+  start_worker("one", {});
+  for (const std::string size : {"2000000x1x2", "1x2000000x2", "40x600000x1"})
+    EXPECT_TRUE(job({"submit", "--random=" + size, "--no-fetch"}).verified) << size;
+}
+
 TEST_F(Jobs, LimitsAreNeverBeatenAndMarkTheJobEmulated) {
   start_worker("one", {"--limit-gflops=1", "--limit-link=40Mbit"});
   const JobRecord compute_bound =
