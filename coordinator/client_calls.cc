@@ -101,6 +101,11 @@ void ClientCalls::time_copies() {
   copy_timer_.time(ready, [&] {
     return coordinator_.cluster.is_idle() && coordinator_.roster.ready() == ready;
   });
+  coordinator_.cluster.set_copy_rate(copy_timer_.rate_of_the_host());
+  for (const SessionPtr& session : ready) {
+    if (const double rate = copy_timer_.rate_of(*session); rate > 0)
+      coordinator_.cluster.set_copy_rate(session->id, rate);
+  }
 }
 
 v1::ResultsDocument ClientCalls::measure(const v1::MeasureRequest& request) {

@@ -28,6 +28,15 @@ void Cluster::relay(const SessionPtr& session, const std::vector<v1::Reading>& r
   loop_->post([=, &loop = *loop_](double) { loop.relay(session, readings); });
 }
 
+void Cluster::set_copy_rate(double bytes_per_second) {
+  loop_->post([=, &loop = *loop_](double) { loop.scheduler.set_copy_rate(bytes_per_second); });
+}
+
+void Cluster::set_copy_rate(int64_t session, double bytes_per_second) {
+  loop_->post(
+      [=, &loop = *loop_](double) { loop.scheduler.set_copy_rate(session, bytes_per_second); });
+}
+
 void Cluster::observe_link(int64_t session, double bytes_per_second) {
   loop_->post(
       [=, &loop = *loop_](double) { loop.scheduler.observe_link(session, bytes_per_second); });

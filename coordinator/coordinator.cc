@@ -1,5 +1,6 @@
 #include "coordinator/coordinator.h"
 
+#include "coordinator/copy_timer.h"
 #include "service/log.h"
 
 namespace hcpa {
@@ -11,6 +12,7 @@ Coordinator::Coordinator(const CoordinatorSettings& settings, Metrics& metrics)
       jobs(journal),
       roster(settings.link),
       cluster(store, jobs, journal, roster, metrics) {
+  cluster.set_copy_rate(CopyTimer::guessed_rate());
   std::vector<WorkPtr> unfinished;
   for (SavedJob& saved : journal.load()) {
     if (saved.results) {

@@ -25,9 +25,6 @@ constexpr double share_in_a_job = 0.85;
 
 int cores() { return std::max(1, static_cast<int>(std::thread::hardware_concurrency())); }
 
-// A stream keeps a core busy at each end, and half a core goes to all else.
-double guessed_rate() { return stream_bytes_per_second * (cores() - 0.5) / 2; }
-
 bool is_a_probe(const OutgoingChunk& chunk) { return chunk.request == probe_request; }
 
 // The rate at which the sessions' streams take chunks, when there are always more to take.
@@ -60,6 +57,12 @@ double drain_rate(const std::vector<SessionPtr>& sessions, const Matrix& source)
 }
 
 }  // namespace
+
+// A stream keeps a core busy at each end, and half a core goes to all else. With many cores,
+// memory sets the limit.
+double CopyTimer::guessed_rate() {
+  return std::min(6e9, stream_bytes_per_second * (cores() - 0.5) / 2);
+}
 
 void CopyTimer::time(std::vector<SessionPtr> ready, const std::function<bool()>& is_undisturbed) {
   const std::scoped_lock one_at_a_time(timing_);

@@ -8,13 +8,16 @@ namespace hcpa {
 // between hosts with as many cores. Thread-safe.
 class CopyTimer {
  public:
+  // For all workers together, from the count of cores.
+  static double guessed_rate();
+
   // Sends made-up blocks to those of `ready` that are local, unless it has timed these lately.
   // Nothing is kept unless the cluster `is_undisturbed` before and after.
   void time(std::vector<SessionPtr> ready, const std::function<bool()>& is_undisturbed);
 
   // For one worker alone; 0 if it has not been timed.
   double rate_of(const Session& session) const;
-  // For all workers together. Before any is timed, a guess from the count of cores.
+  // For all workers together. Before any is timed, the guess.
   double rate_of_the_host() const;
 
  private:

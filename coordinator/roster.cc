@@ -89,7 +89,7 @@ void Roster::measure_link(const SessionPtr& session, bool idle) {
   WorkerSpec& spec = session->spec;
   spec.local = !session->remote && limit == unlimited;
   spec.shares_link = session->remote || (!spec.local && stated_link_ > 0);
-  spec.link = spec.local ? loopback_guess : limit;
+  spec.link = spec.local ? guessed_copy_rate(session->info.device() != "cpu") : limit;
   if (session->remote) {
     const std::scoped_lock one_at_a_time(probing_);
     double link = probe({session});

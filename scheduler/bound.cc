@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 namespace hcpa {
 namespace {
@@ -18,29 +19,43 @@ double share_within(const JobSpec& job, double bytes_in, double bytes_out) {
                   job.fetched ? bytes_out / shape.c_bytes() : unlimited);
 }
 
-// The most that each worker could do in `seconds`.
-Bound shares_within(double seconds, const JobSpec& job, const std::vector<Capacity>& workers,
-                    double shared_link) {
-  Bound bound{seconds};
+// Cuts the shares of the workers behind a pipe down to what so many bytes allow.
+void divide(Pipe pipe, double bytes, const JobSpec& job, const std::vector<Capacity>& workers,
+            std::vector<double>& shares) {
+  if (bytes == unlimited) return;
   std::vector<size_t> sharing;
-  for (const Capacity& worker : workers) {
-    if (worker.shares_link && shared_link != unlimited) sharing.push_back(bound.shares.size());
-    const double bytes = worker.link * seconds;
-    bound.shares.push_back(std::min({1.0, worker.flops_per_second * seconds / job.shape.flops(),
-                                     share_within(job, bytes + worker.held_bytes, bytes)}));
+  for (size_t index = 0; index < workers.size(); ++index) {
+    if (workers[index].pipe == pipe) sharing.push_back(index);
   }
-  // A share's bytes grow with its square root, so a shared link is best spent on the largest.
-  std::stable_sort(sharing.begin(), sharing.end(),
-                   [&](size_t x, size_t y) { return bound.shares[x] > bound.shares[y]; });
-  double bytes_in = shared_link * seconds;
-  double bytes_out = bytes_in;
+  // A share's bytes grow with its square root, so a shared pipe is best spent on the largest.
+  // Where like links make shares equal, the fastest worker has the most time to spare.
+  std::stable_sort(sharing.begin(), sharing.end(), [&](size_t x, size_t y) {
+    return std::tie(shares[x], workers[x].flops_per_second) >
+           std::tie(shares[y], workers[y].flops_per_second);
+  });
+  const double results = pipe == Pipe::host && job.fetched ? job.shape.c_bytes() : 0;
+  double bytes_in = std::max(0.0, bytes - results);
+  double bytes_out = bytes;
   for (const size_t index : sharing) {
     const double held = workers[index].held_bytes;
-    double& share = bound.shares[index];
+    double& share = shares[index];
     share = std::min(share, share_within(job, bytes_in + held, bytes_out));
     bytes_in = std::max(0.0, bytes_in - std::max(0.0, least_bytes_in(job.shape, share) - held));
     bytes_out = std::max(0.0, bytes_out - share * job.shape.c_bytes());
   }
+}
+
+// The most that each worker could do in `seconds`.
+Bound shares_within(double seconds, const JobSpec& job, const std::vector<Capacity>& workers,
+                    const Pipes& pipes) {
+  Bound bound{seconds};
+  for (const Capacity& worker : workers) {
+    const double bytes = worker.link * seconds;
+    bound.shares.push_back(std::min({1.0, worker.flops_per_second * seconds / job.shape.flops(),
+                                     share_within(job, bytes + worker.held_bytes, bytes)}));
+  }
+  for (const Pipe pipe : {Pipe::link, Pipe::host})
+    divide(pipe, pipes.rate(pipe) * seconds, job, workers, bound.shares);
   return bound;
 }
 
@@ -52,15 +67,15 @@ double least_bytes_in(const Shape& shape, double share) {
   return area > 0 ? 4.0 * shape.k * (side + area / side) : 0;
 }
 
-Bound lower_bound(const JobSpec& job, const std::vector<Capacity>& workers, double shared_link) {
+Bound lower_bound(const JobSpec& job, const std::vector<Capacity>& workers, const Pipes& pipes) {
   double too_short = 1e-18;
   double enough = 1e18;
   for (int step = 0; step < 48; ++step) {
     const double seconds = std::sqrt(too_short * enough);
-    const auto shares = shares_within(seconds, job, workers, shared_link).shares;
+    const auto shares = shares_within(seconds, job, workers, pipes).shares;
     (std::accumulate(shares.begin(), shares.end(), 0.0) >= 1 ? enough : too_short) = seconds;
   }
-  Bound bound = shares_within(enough, job, workers, shared_link);
+  Bound bound = shares_within(enough, job, workers, pipes);
   for (size_t index = 0; index < workers.size(); ++index) {
     const double computable = workers[index].flops_per_second * enough / job.shape.flops();
     bound.limited_by_link.push_back(bound.shares[index] < 0.99 * computable);

@@ -9,7 +9,7 @@ namespace hcpa {
 struct Capacity {
   double flops_per_second = 0;
   double link = unlimited;
-  bool shares_link = false;
+  Pipe pipe = Pipe::none;
   double held_bytes = 0;  // Of the operands, from an earlier job.
 };
 
@@ -23,7 +23,7 @@ struct Bound {
 double least_bytes_in(const Shape& shape, double share);
 
 // The least, over all shares, of the longest of: each worker's compute time, each link's time in
-// each direction, and the time on the coordinator's own link.
-Bound lower_bound(const JobSpec& job, const std::vector<Capacity>& workers, double shared_link);
+// each direction, and the time on each shared pipe.
+Bound lower_bound(const JobSpec& job, const std::vector<Capacity>& workers, const Pipes& pipes);
 
 }  // namespace hcpa

@@ -65,7 +65,7 @@ bool Grid::fits(int64_t cache_bytes) const {
 }
 
 std::vector<Grid> candidate_grids(const JobSpec& job, const std::vector<WorkerSpec>& workers,
-                                  const Bound& bound, double shared_link) {
+                                  const Bound& bound, const Pipes& pipes) {
   const Shape& shape = job.shape;
   const auto largest = std::max_element(bound.shares.begin(), bound.shares.end());
   const WorkerSpec& lead = workers[largest - bound.shares.begin()];
@@ -78,7 +78,7 @@ std::vector<Grid> candidate_grids(const JobSpec& job, const std::vector<WorkerSp
     if (job.schedule != Schedule::static_equal && share < negligible_share * *largest) continue;
     ++takers;
     cache.bytes = std::min(cache.bytes, worker.cache_bytes);
-    const double link = std::min(worker.link, worker.shares_link ? shared_link : unlimited);
+    const double link = std::min(worker.link, pipes.rate(worker.pipe()));
     // A worker with a small share may lose more of it: that costs the job little.
     const double bytes = link * std::max(shortest_step_seconds,
                                          bound.seconds * band_share / std::sqrt(share / *largest));

@@ -32,7 +32,7 @@ struct Grid {
 
 // The grids worth trying: the best for the kernels, and finer ones where a link needs them.
 std::vector<Grid> candidate_grids(const JobSpec& job, const std::vector<WorkerSpec>& workers,
-                                  const Bound& bound, double shared_link);
+                                  const Bound& bound, const Pipes& pipes);
 
 // Rectangles that cover what `holes` leave of `cell`.
 std::vector<Rect> without(const Rect& cell, const std::vector<Rect>& holes);

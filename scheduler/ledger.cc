@@ -89,7 +89,7 @@ JobRecord close_books(const Job& job, double now, double shared_link) {
     share.solo_flops_per_second = spec.flops_per_second;
     if (!spec.local && spec.link != unlimited) share.link = spec.link;
     if (complete && share.tiles == 0) share.left_out = why_left_out(seat);
-    capacities.push_back({spec.flops_per_second, share.link.value_or(unlimited), spec.shares_link,
+    capacities.push_back({spec.flops_per_second, share.link.value_or(unlimited), spec.pipe(),
                           seat.held_bytes_at_start});
 
     Losses own = seat.seconds;
@@ -108,7 +108,7 @@ JobRecord close_books(const Job& job, double now, double shared_link) {
 
   record.seconds = std::max(now - *job.started_at, 1e-9);
   record.ideal_seconds = job.spec.shape.flops() / job.summed_speed;
-  record.lower_bound_seconds = lower_bound(job.spec, capacities, shared_link).seconds;
+  record.lower_bound_seconds = lower_bound(job.spec, capacities, {.link = shared_link}).seconds;
   double explained = 0;
   for (const auto& [name, cause] : loss_causes) explained += losses.*cause;
   losses.unexplained = *record.seconds - job.spec.remaining_flops() / job.summed_speed - explained;

@@ -11,27 +11,29 @@ constexpr double seconds_per_tile = 100e-6;
 
 class Planner {
  public:
-  Planner(const JobSpec& job, const std::vector<WorkerSpec>& workers, double shared_link,
+  Planner(const JobSpec& job, const std::vector<WorkerSpec>& workers, const Pipes& pipes,
           const Residue* residue)
-      : job_(job), workers_(workers), shared_link_(shared_link), residue_(residue) {
+      : job_(job), workers_(workers), pipes_(pipes), residue_(residue) {
     std::vector<Capacity> capacities;
     capacities.reserve(workers.size());
     for (const WorkerSpec& worker : workers) {
       const Holdings* held = held_by(worker);
       capacities.push_back(
-          {worker.flops_per_second, worker.link, worker.shares_link, held ? held->bytes() : 0});
+          {worker.flops_per_second, worker.link, worker.pipe(), held ? held->bytes() : 0});
     }
-    bound_ = lower_bound(job, capacities, shared_link);
+    bound_ = lower_bound(job, capacities, pipes);
   }
 
   JobPlan plan() {
     if (residue_ != nullptr) {
       if (job_.schedule != Schedule::static_equal) try_last_regions();
-      try_grid(residue_->grid);
+      try_grid(residue_->grid, bound_);
     }
     if (best_.seconds == unlimited) {
       residue_ = nullptr;
-      for (const Grid& grid : candidate_grids(job_, workers_, bound_, shared_link_)) try_grid(grid);
+      if (job_.schedule != Schedule::static_equal) try_the_lead_alone();
+      for (const Grid& grid : candidate_grids(job_, workers_, bound_, pipes_))
+        try_grid(grid, bound_);
     }
     return std::move(best_);
   }
@@ -54,17 +56,26 @@ class Planner {
     if (cells == residue_->grid.down() * residue_->grid.across()) consider(residue_->grid, regions);
   }
 
-  void try_grid(const Grid& grid) {
+  // The finer grid that minor workers need may cost the lead more than they bring.
+  void try_the_lead_alone() {
+    const auto lead = std::max_element(bound_.shares.begin(), bound_.shares.end());
+    if (*lead < 0.8 || workers_.size() == 1) return;
+    Bound alone{bound_.seconds / std::min(1.0, *lead), std::vector<double>(workers_.size())};
+    alone.shares[lead - bound_.shares.begin()] = 1;
+    for (const Grid& grid : candidate_grids(job_, workers_, alone, pipes_)) try_grid(grid, alone);
+  }
+
+  void try_grid(const Grid& grid, const Bound& bound) {
     const bool equal = job_.schedule == Schedule::static_equal;
     std::vector<Claim> claims;
-    bool anyone = false;
+    int takers = 0;
     for (size_t index = 0; index < workers_.size(); ++index) {
       const WorkerSpec& worker = workers_[index];
-      const double share = !grid.fits(worker.cache_bytes) ? 0 : equal ? 1 : bound_.shares[index];
+      const double share = !grid.fits(worker.cache_bytes) ? 0 : equal ? 1 : bound.shares[index];
       claims.push_back({share, 1 / std::min(worker.link, 1e11)});
-      anyone |= share > 0;
+      takers += share > 0 ? 1 : 0;
     }
-    const int rounds = !anyone ? 0 : equal || grid.down() * grid.across() > 10'000 ? 1 : 8;
+    const int rounds = takers < 2 ? takers : equal || grid.down() * grid.across() > 10'000 ? 1 : 8;
     for (int round = 0; round < rounds; ++round) {
       const std::vector<double> seconds = consider(grid, partition(grid, claims));
       double mean = 0;
@@ -92,25 +103,31 @@ class Planner {
                                                              : Holdings(),
                                   .limited_by_link = bound_.limited_by_link[index]});
     }
-    const double shared_seconds = divide_shared_link(plan);
+    const double link_seconds = divide(Pipe::link, plan);
+    const double host_seconds = divide(Pipe::host, plan);
     std::vector<double> seconds;
     for (size_t index = 0; index < workers_.size(); ++index) {
       seconds.push_back(finish(grid, workers_[index], plan.assignments[index]));
       plan.seconds = std::max(plan.seconds, seconds.back());
     }
-    plan.fills_shared_link = shared_seconds > 0.7 * plan.seconds;
+    for (size_t index = 0; index < workers_.size(); ++index) {
+      const double busy_seconds = workers_[index].shares_link ? link_seconds : host_seconds;
+      plan.assignments[index].pipe_is_full = busy_seconds > 0.7 * plan.seconds;
+    }
     if (plan.seconds < 0.995 * best_.seconds) best_ = std::move(plan);
     return seconds;
   }
 
-  // Gives each worker a part of the coordinator's link in proportion to its bytes, and returns how
-  // long the link is busy.
-  double divide_shared_link(JobPlan& plan) const {
+  // Gives each worker behind a pipe a part of it in proportion to its bytes, and returns how long
+  // the pipe is busy.
+  double divide(Pipe pipe, JobPlan& plan) const {
+    const double rate = pipes_.rate(pipe);
+    if (rate == unlimited) return 0;
     std::vector<std::pair<double, double>> bytes(workers_.size());
     double total_in = 0;
     double total_out = 0;
-    for (size_t index = 0; index < workers_.size() && shared_link_ != unlimited; ++index) {
-      if (!workers_[index].shares_link) continue;
+    for (size_t index = 0; index < workers_.size(); ++index) {
+      if (workers_[index].pipe() != pipe) continue;
       Holdings holdings = plan.assignments[index].holdings;
       for (const Rect& cell : plan.assignments[index].region) {
         bytes[index].first += holdings.take(cell).bytes();
@@ -120,12 +137,12 @@ class Planner {
       total_out += bytes[index].second;
     }
     for (size_t index = 0; index < workers_.size(); ++index) {
-      if (!workers_[index].shares_link) continue;
+      if (workers_[index].pipe() != pipe) continue;
       const auto [in, out] = bytes[index];
-      plan.assignments[index].link_in = shared_link_ * (in > 0 ? in / total_in : 0.5);
-      plan.assignments[index].link_out = shared_link_ * (out > 0 ? out / total_out : 0.5);
+      plan.assignments[index].link_in = rate * (in > 0 ? in / total_in : 0.5);
+      plan.assignments[index].link_out = rate * (out > 0 ? out / total_out : 0.5);
     }
-    return std::max(total_in, total_out) / shared_link_;
+    return pipes_.seconds(pipe, total_in, total_out);
   }
 
   double finish(const Grid& grid, const WorkerSpec& worker, const Assignment& assignment) const {
@@ -148,7 +165,7 @@ class Planner {
 
   const JobSpec& job_;
   const std::vector<WorkerSpec>& workers_;
-  double shared_link_;
+  Pipes pipes_;
   const Residue* residue_;
   Bound bound_;
   JobPlan best_;
@@ -156,9 +173,9 @@ class Planner {
 
 }  // namespace
 
-JobPlan plan_job(const JobSpec& job, const std::vector<WorkerSpec>& workers, double shared_link,
+JobPlan plan_job(const JobSpec& job, const std::vector<WorkerSpec>& workers, const Pipes& pipes,
                  const Residue* residue) {
-  return Planner(job, workers, shared_link, residue).plan();
+  return Planner(job, workers, pipes, residue).plan();
 }
 
 }  // namespace hcpa

@@ -19,22 +19,22 @@ struct Residue {
 struct Assignment {
   Region region;
   Holdings holdings;
-  // Its part of the coordinator's link.
+  // Its part of the pipe that it shares.
   double link_in = unlimited;
   double link_out = unlimited;
   bool limited_by_link = false;
+  bool pipe_is_full = false;
 };
 
 struct JobPlan {
   Grid grid;
   std::vector<Assignment> assignments;
   double seconds = unlimited;
-  bool fills_shared_link = false;
 };
 
 // Starts from the shares of the lower bound, then corrects them by a forecast of each worker's
 // pipeline on the real cells, for each candidate grid. `residue` may be null.
-JobPlan plan_job(const JobSpec& job, const std::vector<WorkerSpec>& workers, double shared_link,
+JobPlan plan_job(const JobSpec& job, const std::vector<WorkerSpec>& workers, const Pipes& pipes,
                  const Residue* residue);
 
 }  // namespace hcpa

@@ -91,6 +91,11 @@ std::optional<Scheduler::Holding> Scheduler::holding(int64_t id) const {
   return Holding{lease->seat->job->id, lease->id, last_lease_};
 }
 
+void Scheduler::set_copy_rate(int64_t id, double bytes_per_second) {
+  const auto found = workers_.find(id);
+  if (found != workers_.end()) found->second.spec.link = bytes_per_second;
+}
+
 void Scheduler::observe_link(int64_t id, double bytes_per_second) {
   const auto found = workers_.find(id);
   if (found == workers_.end()) return;
@@ -128,14 +133,13 @@ void Scheduler::start(Job& job, double now) {
   const auto residue = std::find_if(residues_.begin(), residues_.end(), [&](const auto& entry) {
     return job.spec.shipped && entry.first == job.spec.operands_key;
   });
-  JobPlan plan = plan_job(job.spec, specs, shared_link_,
-                          residue == residues_.end() ? nullptr : &residue->second);
+  JobPlan plan =
+      plan_job(job.spec, specs, pipes_, residue == residues_.end() ? nullptr : &residue->second);
 
   job.started_at = now;
   job.grid = plan.grid;
   job.planned_seconds = plan.seconds;
-  job.shared_link = shared_link_;
-  job.fills_shared_link = plan.fills_shared_link;
+  job.pipes = pipes_;
   job.unleased_flops = job.spec.remaining_flops();
   job.uncommitted_elements = job.spec.remaining_elements();
   for (size_t index = 0; index < takers.size(); ++index) {
@@ -195,7 +199,7 @@ JobRecord Scheduler::close(Job& job, double now) {
     book_idleness(worker, now);
     std::erase(worker.seats, &seat);
   }
-  JobRecord record = close_books(job, now, shared_link_);
+  JobRecord record = close_books(job, now, pipes_.link);
   remember(job);
   jobs_.erase(int64_t{job.id});
   return record;

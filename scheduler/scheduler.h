@@ -49,7 +49,10 @@ class Scheduler {
   // Call `tick` about this often while there is a job.
   static constexpr double tick_seconds = 0.02;
 
-  void set_shared_link(double bytes_per_second) { shared_link_ = bytes_per_second; }
+  void set_shared_link(double bytes_per_second) { pipes_.link = bytes_per_second; }
+  // Of the coordinator's host, and of a worker on it. They count from the next job on.
+  void set_copy_rate(double bytes_per_second) { pipes_.host = bytes_per_second; }
+  void set_copy_rate(int64_t worker, double bytes_per_second);
 
   void join(int64_t worker, const WorkerSpec& spec, double now);
   void leave(int64_t worker, double last_heard, double now);
@@ -97,7 +100,7 @@ class Scheduler {
   Lease& grant(Seat& seat, const Rect& tile, double now, bool stolen, int64_t races = 0);
   Lease revoke(Worker& worker, int64_t lease, double now);
 
-  double shared_link_ = unlimited;
+  Pipes pipes_;
   std::map<int64_t, Worker> workers_;
   std::map<int64_t, Job> jobs_;
   std::deque<std::pair<std::string, Residue>> residues_;  // The latest last.

@@ -53,6 +53,7 @@ class Simulator {
 
   Simulation run() {
     scheduler_.set_shared_link(scenario_.shared_link);
+    scheduler_.set_copy_rate(scenario_.copy_rate);
     for (int64_t id = 0; id < std::ssize(nodes_); ++id) {
       const SimulatedWorker& worker = nodes_[id].model;
       agenda_.at(worker.joins_at,

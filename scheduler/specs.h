@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <string>
 #include <vector>
@@ -13,26 +14,46 @@ namespace hcpa {
 
 inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-// What is first assumed of a worker on the coordinator's host. It corrects that as blocks arrive.
-inline constexpr double loopback_guess = 6e9;
 // What one data stream carries, with gRPC's copies at both ends.
 inline constexpr double stream_bytes_per_second = 1e9;
+// What a worker's streams are taken to carry until they are timed.
+constexpr double guessed_copy_rate(bool is_gpu) {
+  return (is_gpu ? 8 : 2) * stream_bytes_per_second;
+}
 // While the coordinator's host copies at its full rate, each thread that wakes there must wait for
 // a core. A worker on that host then loses this much.
 inline constexpr double seconds_per_crowded_tile = 700e-6;
 inline constexpr double seconds_per_crowded_slab = 150e-6;
 
+// What a worker's bytes share with other workers' at the coordinator: its link, or its host's
+// copying.
+enum class Pipe { none, link, host };
+
+struct Pipes {
+  double link = unlimited;  // Each way.
+  double host = unlimited;  // Both ways together.
+
+  double rate(Pipe pipe) const {
+    return pipe == Pipe::link ? link : pipe == Pipe::host ? host : unlimited;
+  }
+  double seconds(Pipe pipe, double bytes_in, double bytes_out) const {
+    return (pipe == Pipe::host ? bytes_in + bytes_out : std::max(bytes_in, bytes_out)) / rate(pipe);
+  }
+};
+
 struct WorkerSpec {
   std::string name;
   double flops_per_second = 0;  // Its solo speed.
   double link = unlimited;
-  // On the coordinator's host with no limit: `link` is then a guess at the speed of copying, which
+  // On the coordinator's host with no limit: `link` is then the speed of copying to it, which
   // guides the plan and is no part of the lower bound.
   bool local = false;
   bool shares_link = false;  // Its traffic crosses the coordinator's own link.
   int64_t cache_bytes = int64_t{1} << 40;
   int64_t efficient_edge = 384;  // Smaller tiles slow its kernel.
   bool emulated = false;
+
+  Pipe pipe() const { return shares_link ? Pipe::link : local ? Pipe::host : Pipe::none; }
 };
 
 enum class Schedule { steal, static_equal, static_weighted };

@@ -87,8 +87,7 @@ struct Job {
   std::optional<double> started_at;
   Grid grid;
   double planned_seconds = 0;
-  double shared_link = unlimited;
-  bool fills_shared_link = false;
+  Pipes pipes;
   std::list<Seat> seats;
   double summed_speed = 0;
   double unusable_speed = 0;  // Of all seats.

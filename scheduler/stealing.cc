@@ -47,12 +47,18 @@ int64_t cheapest_place(const Seat& victim, const Seat& thief) {
   return best;
 }
 
-// What the job has yet to move over the coordinator's link, if the thief is behind that.
+bool awaits_blocks(const Seat& seat, double now) {
+  const auto& leases = seat.worker->leases;
+  return std::any_of(leases.begin(), leases.end(),
+                     [&](const Lease& lease) { return lease.ready_at > now; });
+}
+
+// What the job has yet to move through the pipe that the thief shares.
 Traffic shared_traffic(const Seat& thief, double now) {
   Traffic sum;
-  if (!thief.spec.shares_link || thief.job->shared_link == unlimited) return sum;
+  if (thief.job->pipes.rate(thief.spec.pipe()) == unlimited) return sum;
   for (Seat& seat : thief.job->seats) {
-    if (seat.worker == nullptr || !seat.spec.shares_link) continue;
+    if (seat.worker == nullptr || seat.spec.pipe() != thief.spec.pipe()) continue;
     seat.forecast_finish(now);
     sum.bytes_in += seat.to_move.bytes_in;
     sum.bytes_out += seat.to_move.bytes_out;
@@ -78,8 +84,10 @@ std::optional<Theft> find_theft(Seat& thief, double now) {
 
   const Job& job = *thief.job;
   const double bytes_in = thief.assignment.holdings.lack(theft.piece).bytes();
-  // On a full shared link, the thief's new bands would only hold up the victim's.
-  if (job.fills_shared_link && thief.spec.shares_link && victim->spec.shares_link &&
+  const Pipe pipe = thief.spec.pipe();
+  const bool shares_with_victim = pipe != Pipe::none && victim->spec.pipe() == pipe;
+  // In a busy pipe, the thief's new bands would only hold up the victim's.
+  if (shares_with_victim && (victim->assignment.pipe_is_full || awaits_blocks(*victim, now)) &&
       bytes_in / thief.rates().link_in > victim->seconds_for(theft.piece)) {
     return {};
   }
@@ -88,12 +96,10 @@ std::optional<Theft> find_theft(Seat& thief, double now) {
   const auto seconds_left = [&](const Rect& piece) {
     Forecast forecast = busy;
     forecast.add(job.grid, piece, bytes_in, thief.rates());
-    if (!thief.spec.shares_link) return forecast.sent - now;
-    // Its bytes come on top of what the shared link has to carry anyway.
+    // Its bytes come on top of what its pipe has to carry anyway.
     const double in = bytes_in > 0 ? ahead.bytes_in + bytes_in : 0;
-    const double out = ahead.bytes_out + (victim->spec.shares_link ? 0 : piece.bytes());
-    return std::max(forecast.sent - now,
-                    std::max(in, job.spec.fetched ? out : 0) / job.shared_link);
+    const double out = ahead.bytes_out + (shares_with_victim ? 0 : piece.bytes());
+    return std::max(forecast.sent - now, job.pipes.seconds(pipe, in, job.spec.fetched ? out : 0));
   };
   const double to_beat =
       (victim->forecast_finish(now) - now) * (1 - least_gain) - least_gain_seconds;

@@ -24,11 +24,11 @@ constexpr double most_simulated_cells = 2500;
 constexpr double most_ticks = 100;
 
 SimulatedWorker model_of(const DescribedWorker& worker, const PlannedJob& job) {
-  const double streams = worker.is_gpu ? 8 : 2;
-  const double by_streams = worker.copy_rate.value_or(streams * stream_bytes_per_second);
+  const double by_streams = worker.copy_rate.value_or(guessed_copy_rate(worker.is_gpu));
+  const double copy_rate = std::min(by_streams, worker.pcie.value_or(unlimited));
   return {.spec = {.name = worker.name,
                    .flops_per_second = worker.flops_per_second,
-                   .link = worker.link.value_or(loopback_guess),
+                   .link = worker.link.value_or(copy_rate),
                    .local = !worker.link,
                    .shares_link = worker.link && worker.shares_link,
                    .cache_bytes = worker.cache_bytes,
@@ -39,7 +39,7 @@ SimulatedWorker model_of(const DescribedWorker& worker, const PlannedJob& job) {
           .slows_to = job.slowed_to,
           .tile_speed = worker.tile_speed,
           .latency_seconds = worker.latency_seconds,
-          .copy_rate = std::min(by_streams, worker.pcie.value_or(unlimited)),
+          .copy_rate = copy_rate,
           .generation_rate = worker.is_gpu ? gpu_generation_rate : cpu_generation_rate,
           .digest_rate = worker.is_gpu ? gpu_digest_rate : cpu_digest_rate,
           .is_held_by_pcie = worker.pcie && *worker.pcie < by_streams,
@@ -76,11 +76,10 @@ Outlook outlook_of(const Scenario& scenario, const JobSpec& job) {
   for (const SimulatedWorker& worker : scenario.workers) {
     workers.push_back(worker.spec);
     capacities.push_back({worker.spec.flops_per_second,
-                          worker.spec.local ? unlimited : worker.spec.link,
-                          worker.spec.shares_link});
+                          worker.spec.local ? unlimited : worker.spec.link, worker.spec.pipe()});
   }
-  const Bound bound = lower_bound(job, capacities, scenario.shared_link);
-  const Grid grid = candidate_grids(job, workers, bound, scenario.shared_link).front();
+  const Bound bound = lower_bound(job, capacities, {scenario.shared_link});
+  const Grid grid = candidate_grids(job, workers, bound, {scenario.shared_link}).front();
   return {bound.seconds, 1.0 * grid.down() * grid.across()};
 }
 

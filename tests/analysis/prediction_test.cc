@@ -133,6 +133,25 @@ TEST(RemoteWorkers, DoNotTogetherStealMoreThanTheirSharedLinkCarries) {
   EXPECT_LT(slowdown("rtx-2060", 7, "rtx-3090", "2.5Gbit", job), 1.02);
 }
 
+TEST(LocalWorkers, DoNotSlowAJobThatIsBoundByTheCopiesWhichTheyShare) {
+  const std::string fast = R"({"device": "rtx-4090"})";
+  const std::string host = R"({"copy_rate": "5GB/s"})";
+  for (const std::string other : {"rtx-2060", "rtx-4090", "ryzen-9-5950x"}) {
+    const std::string both = fmt::format(R"({{"device": "{}"}}, {})", other, fast);
+    for (const PlannedJob& job : {square(9000), square(21000), PlannedJob{{2600, 2600, 31000}}}) {
+      EXPECT_LT(*predict(cluster(both, host), job).seconds,
+                1.05 * *predict(cluster(fast, host), job).seconds)
+          << other << " at " << job.shape.m;
+    }
+  }
+}
+
+TEST(LocalWorkers, StillShareAJobThatIsBoundByComputing) {
+  const std::string card = R"({"device": "rtx-3060"})";
+  EXPECT_LT(*predict(cluster(card + "," + card), square(40000)).seconds,
+            0.55 * *predict(cluster(card), square(40000)).seconds);
+}
+
 TEST(Description, ReadsWhatItWritesAndAnySpellingOfARate) {
   for (const std::string rate : {"1Gbit", "1 Gbps", "1000 Mbit/s", "125MB/s"}) {
     const ClusterDescription read = cluster(R"({"device": "RTX 2060", "link": ")" + rate + "\"}");

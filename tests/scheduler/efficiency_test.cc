@@ -10,18 +10,29 @@ namespace hcpa {
 namespace {
 
 TEST(Bound, IsTheIdealTimeWhereNoLinkMatters) {
-  const Bound bound = lower_bound(square(1000), {{3e9}, {1e9}}, unlimited);
+  const Bound bound = lower_bound(square(1000), {{3e9}, {1e9}}, {});
   EXPECT_NEAR(bound.seconds, 0.5, 1e-6);
   EXPECT_NEAR(bound.shares[0], 0.75, 1e-6);
 }
 
+TEST(Bound, GivesAFullPipeToTheFastestOfThoseWithLikeLinks) {
+  const Bound bound =
+      lower_bound(square(1000), {{1e14, 1e6, Pipe::link}, {1e15, 1e6, Pipe::link}}, {1e6});
+  EXPECT_NEAR(bound.shares[1], 1, 1e-6);
+}
+
+TEST(Bound, HasBothDirectionsShareTheHostsCopying) {
+  const std::vector<Capacity> two(2, {1e15, 1e6, Pipe::host});
+  EXPECT_NEAR(lower_bound(square(1000), two, {.host = 1e6}).seconds, 12, 1e-4);
+}
+
 TEST(Bound, CountsTheBytesOfASquareOfCOnEachLinkAndTheirSumOnTheSharedOne) {
-  const std::vector<Capacity> two(2, {1e15, 1e6, true});
-  EXPECT_NEAR(lower_bound(square(1000), two, unlimited).seconds, 8 * std::sqrt(0.5), 1e-4);
-  EXPECT_NEAR(lower_bound(square(1000), two, 1e6).seconds, 8, 1e-4);
+  const std::vector<Capacity> two(2, {1e15, 1e6, Pipe::link});
+  EXPECT_NEAR(lower_bound(square(1000), two, {}).seconds, 8 * std::sqrt(0.5), 1e-4);
+  EXPECT_NEAR(lower_bound(square(1000), two, {1e6}).seconds, 8, 1e-4);
   JobSpec generated = square(1000);
   generated.shipped = false;
-  EXPECT_NEAR(lower_bound(generated, two, unlimited).seconds, 2, 1e-4);
+  EXPECT_NEAR(lower_bound(generated, two, {}).seconds, 2, 1e-4);
   EXPECT_EQ(least_bytes_in({10, 1000, 7}, 0.5), 4 * 7 * (10 + 500));
 }
 

@@ -19,7 +19,7 @@ TEST(Plan, DoesNotDependOnTheOrderOfJoining) {
 TEST(Plan, IsNoFinerForSlowCopiesInAnEarlierJob) {
   SimulatedWorker card{.spec = {.name = "card",
                                 .flops_per_second = 2e13,
-                                .link = loopback_guess,
+                                .link = 6e9,
                                 .local = true,
                                 .efficient_edge = 4096},
                        .link_factor = 0.25,
