@@ -60,6 +60,15 @@ void check_device(Device& device) {
   device.generate(RandomMatrix{}, 0, 0, device.allocate(1, 1).view());
 }
 
+// Spares the first job two stalls. A card maps new memory slowly, but keeps what is freed; and the
+// first launch of the digest's kernel would hold up the products that are running.
+void warm_up(Device& card, int64_t cache_bytes) {
+  const Matrix room = card.allocate(1, std::min(cache_bytes, 16 * gib) / 4);
+  const Rect corner{0, 0, 1, 1};
+  card.generate(RandomMatrix::a(1), 0, 0, room.view().block(corner));
+  card.digest(room.view().block(corner), corner, {.probe = {1}});
+}
+
 void serve(const Worker& worker, const std::stop_token& drain, const std::stop_token& stop) {
   auto& connected = worker.metrics->gauge({"hcpa_connected", "1 while the worker has a session."},
                                           {{"worker", worker.name}});
@@ -116,9 +125,7 @@ int run_workers(Daemon& daemon, const std::vector<DeviceChoice>& choices) {
                   }));
   }
   for (Worker& worker : workers) {
-    // A card maps new memory slowly but keeps what is freed, so this spares the first job that.
-    if (worker.device->info().is_gpu())
-      worker.device->allocate(1, std::min(worker.cache_bytes, 16 * gib) / 4);
+    if (worker.device->info().is_gpu()) warm_up(*worker.device, worker.cache_bytes);
     measure_speeds(worker);
   }
   for (const Worker& worker : workers) {
