@@ -15,13 +15,15 @@ struct TileSpeed {
   double half_n = 0;
   double half_k = 0;
   double call_seconds = 0;  // To start any product, and to see that it has ended.
+  // The solo speed is near the best, so no larger product is much faster.
+  double least_slowdown = 0.9;
 
   double seconds(const Shape& shape, double solo_flops_per_second) const {
     const double slowdown = side <= 0 ? 1
                                       : 1 + half_m / shape.m + half_n / shape.n + half_k / shape.k -
                                             (half_m + half_n + half_k) / side;
-    // The solo speed is near the best, so no larger product is much faster.
-    return call_seconds + shape.flops() / solo_flops_per_second * std::max(0.9, slowdown);
+    return call_seconds +
+           shape.flops() / solo_flops_per_second * std::max(least_slowdown, slowdown);
   }
 };
 

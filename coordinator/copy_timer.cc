@@ -20,8 +20,8 @@ constexpr int64_t source_rows = 4096;
 constexpr int64_t source_columns = 8192;
 constexpr int64_t chunk_side = 512;
 constexpr int64_t chunk_bytes = 4 * chunk_side * chunk_side;
-// A job copies both ways at once, in blocks that end, beside its kernels.
-constexpr double share_in_a_job = 0.85;
+// A job copies in blocks that end, beside its kernels.
+constexpr double share_in_a_job = 0.95;
 
 int cores() { return std::max(1, static_cast<int>(std::thread::hardware_concurrency())); }
 

@@ -11,9 +11,14 @@ void SimulatedHost::transfer(const SimulatedWorker& worker, Way way, double byte
                                              : unshared_;
   if (scenario_.copy_rate == unlimited) return link.carry(bytes, rate, std::move(then));
   const double load = std::min(1.0, rate / scenario_.copy_rate);
+  const bool is_held_by_copying = worker.spec.local && !worker.is_held_by_pcie;
+  const int results = is_held_by_copying && way == Way::in ? 1 : 0;
   load_ += load;
-  auto end = [this, load, then = std::move(then)] {
+  results_coming_ += results;
+  if (is_held_by_copying && results_coming_ > 0) bytes *= scenario_.cost_beside_results;
+  auto end = [this, load, results, then = std::move(then)] {
     load_ -= load;
+    results_coming_ -= results;
     then();
   };
   if (scenario_.cores == unlimited) return link.carry(bytes, rate, std::move(end));

@@ -24,6 +24,7 @@ class SimulatedHost {
   Agenda& agenda_;
   const Scenario& scenario_;
   double load_ = 0;  // What transfers ask for, as a multiple of the copy rate.
+  int results_coming_ = 0;
   SharedPipe outwards_{agenda_, std::min(scenario_.shared_link, scenario_.copy_rate)};
   SharedPipe inwards_{agenda_, std::min(scenario_.shared_link, scenario_.copy_rate)};
   SharedPipe on_the_host_{agenda_, scenario_.copy_rate};

@@ -46,6 +46,8 @@ struct Scenario {
   double shared_link = unlimited;
   double copy_rate = unlimited;  // The coordinator's, for all workers on its host together.
   double cores = unlimited;      // Of that host. Copying at `copy_rate` takes them all.
+  // What a byte copied on that host counts for while results come in.
+  double cost_beside_results = 1;
   // What a worker loses between tiles; and more, between slabs and tiles, while that host copies at
   // its full rate, so that a thread which wakes must wait for a core.
   double tile_seconds = 0;

@@ -17,6 +17,7 @@ constexpr double cpu_generation_rate = 2.2e9;
 constexpr double gpu_generation_rate = 200e9;
 constexpr double cpu_digest_rate = 6e9;
 constexpr double gpu_digest_rate = 200e9;
+constexpr double cost_beside_results = 1.12;
 constexpr double default_copy_rate = 8e9;
 // Beyond these a simulation is slow, and no more accurate.
 constexpr double longest_simulated_seconds = 30;
@@ -26,6 +27,9 @@ constexpr double most_ticks = 100;
 SimulatedWorker model_of(const DescribedWorker& worker, const PlannedJob& job) {
   const double by_streams = worker.copy_rate.value_or(guessed_copy_rate(worker.is_gpu));
   const double copy_rate = std::min(by_streams, worker.pcie.value_or(unlimited));
+  TileSpeed tile_speed = worker.tile_speed;
+  // A card is timed on a cube that fills it, and gains nothing from a larger one.
+  if (worker.is_gpu) tile_speed.least_slowdown = 1;
   return {.spec = {.name = worker.name,
                    .flops_per_second = worker.flops_per_second,
                    .link = worker.link.value_or(copy_rate),
@@ -37,7 +41,7 @@ SimulatedWorker model_of(const DescribedWorker& worker, const PlannedJob& job) {
           .link_factor = worker.link ? 1 : unlimited,
           .slows_at = worker.name == job.slowed ? job.slowed_after_seconds : unlimited,
           .slows_to = job.slowed_to,
-          .tile_speed = worker.tile_speed,
+          .tile_speed = tile_speed,
           .latency_seconds = worker.latency_seconds,
           .copy_rate = copy_rate,
           .generation_rate = worker.is_gpu ? gpu_generation_rate : cpu_generation_rate,
@@ -135,6 +139,7 @@ JobRecord predict(const ClusterDescription& cluster, const PlannedJob& job) {
   Scenario scenario{.shared_link = cluster.link.value_or(unlimited),
                     .copy_rate = cluster.copy_rate.value_or(default_copy_rate),
                     .cores = cluster.cores ? *cluster.cores : unlimited,
+                    .cost_beside_results = cost_beside_results,
                     .tile_seconds = tile_seconds,
                     .crowded_slab_seconds = seconds_per_crowded_slab,
                     .crowded_tile_seconds = seconds_per_crowded_tile,

@@ -93,6 +93,25 @@ TEST(Prediction, KeepsToAWorkersCopyRate) {
               0.1);
 }
 
+TEST(Prediction, CopiesResultsMoreSlowlyThanOperandsUnlessTheBusSetsThePace) {
+  const PlannedJob flat{{32000, 32000, 16}, "steal", "generated"};
+  const auto seconds = [&](const std::string& limit) {
+    return *predict(cluster(R"({"gflops": 20000, ")" + limit + R"(": "1024MB/s"})"), flat).seconds;
+  };
+  EXPECT_NEAR(seconds("copy_rate"), 4.48, 0.1);
+  EXPECT_NEAR(seconds("pcie"), 4, 0.1);
+}
+
+TEST(Prediction, OnlyACpuGainsOnTilesLargerThanTheCubeThatWasTimed) {
+  const auto seconds = [](const std::string& gpu) {
+    const std::string worker = R"({"gflops": 2000, "efficient_edge": 4000, "gpu": )" + gpu +
+                               R"(, "tile_speed": {"side": 1000, "half_m": 100}})";
+    return *predict(cluster(worker), square(20000, "resident", false)).seconds;
+  };
+  EXPECT_NEAR(seconds("true"), 8, 0.05);
+  EXPECT_LT(seconds("false"), 7.6);
+}
+
 TEST(Prediction, SendsAgainWhatACacheCannotKeep) {
   const ClusterDescription small =
       cluster(R"({"gflops": 30, "link": "300Mbit", "cache": "32MiB"})");
