@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <tuple>
 
 namespace hcpa {
 namespace {
+
+// A worker that computes as long as it receives cannot overlap the two fully, and takes this much
+// longer than either.
+constexpr double real_loss_in_balance = 0.3;
 
 // The largest share that so many bytes each way allow.
 double share_within(const JobSpec& job, double bytes_in, double bytes_out) {
@@ -19,20 +22,17 @@ double share_within(const JobSpec& job, double bytes_in, double bytes_out) {
                   job.fetched ? bytes_out / shape.c_bytes() : unlimited);
 }
 
-// Cuts the shares of the workers behind a pipe down to what so many bytes allow.
+// Cuts the shares of the workers behind a pipe down to what so many bytes allow. The highest rank
+// is served first.
 void divide(Pipe pipe, double bytes, const JobSpec& job, const std::vector<Capacity>& workers,
-            std::vector<double>& shares) {
+            const std::vector<double>& ranks, std::vector<double>& shares) {
   if (bytes == unlimited) return;
   std::vector<size_t> sharing;
   for (size_t index = 0; index < workers.size(); ++index) {
     if (workers[index].pipe == pipe) sharing.push_back(index);
   }
-  // A share's bytes grow with its square root, so a shared pipe is best spent on the largest.
-  // Where like links make shares equal, the fastest worker has the most time to spare.
-  std::stable_sort(sharing.begin(), sharing.end(), [&](size_t x, size_t y) {
-    return std::tie(shares[x], workers[x].flops_per_second) >
-           std::tie(shares[y], workers[y].flops_per_second);
-  });
+  std::stable_sort(sharing.begin(), sharing.end(),
+                   [&](size_t x, size_t y) { return ranks[x] > ranks[y]; });
   const double results = pipe == Pipe::host && job.fetched ? job.shape.c_bytes() : 0;
   double bytes_in = std::max(0.0, bytes - results);
   double bytes_out = bytes;
@@ -47,15 +47,37 @@ void divide(Pipe pipe, double bytes, const JobSpec& job, const std::vector<Capac
 
 // The most that each worker could do in `seconds`.
 Bound shares_within(double seconds, const JobSpec& job, const std::vector<Capacity>& workers,
-                    const Pipes& pipes) {
+                    const Pipes& pipes, double loss_in_balance) {
   Bound bound{seconds};
+  std::vector<double> ranks;
   for (const Capacity& worker : workers) {
-    const double bytes = worker.link * seconds;
-    bound.shares.push_back(std::min({1.0, worker.flops_per_second * seconds / job.shape.flops(),
-                                     share_within(job, bytes + worker.held_bytes, bytes)}));
+    const double bytes = std::min(worker.link, pipes.rate(worker.pipe)) * seconds;
+    const double by_speed = worker.flops_per_second * seconds / job.shape.flops();
+    const double by_link = share_within(job, bytes + worker.held_bytes, bytes);
+    const double share = bound.shares.emplace_back(std::min({1.0, by_speed, by_link}));
+    // A share's bytes grow with its square root, so a shared pipe is best spent on the largest.
+    const double balance = share / std::max(by_speed, by_link);
+    ranks.push_back(share / (1 + loss_in_balance * balance * balance));
   }
   for (const Pipe pipe : {Pipe::link, Pipe::host})
-    divide(pipe, pipes.rate(pipe) * seconds, job, workers, bound.shares);
+    divide(pipe, pipes.rate(pipe) * seconds, job, workers, ranks, bound.shares);
+  return bound;
+}
+
+Bound least_time(const JobSpec& job, const std::vector<Capacity>& workers, const Pipes& pipes,
+                 double loss_in_balance) {
+  double too_short = 1e-18;
+  double enough = 1e18;
+  for (int step = 0; step < 48; ++step) {
+    const double seconds = std::sqrt(too_short * enough);
+    const auto shares = shares_within(seconds, job, workers, pipes, loss_in_balance).shares;
+    (std::accumulate(shares.begin(), shares.end(), 0.0) >= 1 ? enough : too_short) = seconds;
+  }
+  Bound bound = shares_within(enough, job, workers, pipes, loss_in_balance);
+  for (size_t index = 0; index < workers.size(); ++index) {
+    const double computable = workers[index].flops_per_second * enough / job.shape.flops();
+    bound.limited_by_link.push_back(bound.shares[index] < 0.99 * computable);
+  }
   return bound;
 }
 
@@ -68,19 +90,12 @@ double least_bytes_in(const Shape& shape, double share) {
 }
 
 Bound lower_bound(const JobSpec& job, const std::vector<Capacity>& workers, const Pipes& pipes) {
-  double too_short = 1e-18;
-  double enough = 1e18;
-  for (int step = 0; step < 48; ++step) {
-    const double seconds = std::sqrt(too_short * enough);
-    const auto shares = shares_within(seconds, job, workers, pipes).shares;
-    (std::accumulate(shares.begin(), shares.end(), 0.0) >= 1 ? enough : too_short) = seconds;
-  }
-  Bound bound = shares_within(enough, job, workers, pipes);
-  for (size_t index = 0; index < workers.size(); ++index) {
-    const double computable = workers[index].flops_per_second * enough / job.shape.flops();
-    bound.limited_by_link.push_back(bound.shares[index] < 0.99 * computable);
-  }
-  return bound;
+  return least_time(job, workers, pipes, 0);
+}
+
+Bound shares_to_aim_for(const JobSpec& job, const std::vector<Capacity>& workers,
+                        const Pipes& pipes) {
+  return least_time(job, workers, pipes, real_loss_in_balance);
 }
 
 }  // namespace hcpa

@@ -21,7 +21,8 @@ class Planner {
       capacities.push_back(
           {worker.flops_per_second, worker.link, worker.pipe(), held ? held->bytes() : 0});
     }
-    bound_ = lower_bound(job, capacities, pipes);
+    bound_ = shares_to_aim_for(job, capacities, pipes);
+    by_links_ = lower_bound(job, capacities, pipes);
   }
 
   JobPlan plan() {
@@ -32,8 +33,8 @@ class Planner {
     if (best_.seconds == unlimited) {
       residue_ = nullptr;
       if (job_.schedule != Schedule::static_equal) try_the_lead_alone();
-      for (const Grid& grid : candidate_grids(job_, workers_, bound_, pipes_))
-        try_grid(grid, bound_);
+      try_shares(bound_);
+      if (by_links_.seconds < 0.99 * bound_.seconds) try_shares(by_links_);
     }
     return std::move(best_);
   }
@@ -62,7 +63,11 @@ class Planner {
     if (*lead < 0.8 || workers_.size() == 1) return;
     Bound alone{bound_.seconds / std::min(1.0, *lead), std::vector<double>(workers_.size())};
     alone.shares[lead - bound_.shares.begin()] = 1;
-    for (const Grid& grid : candidate_grids(job_, workers_, alone, pipes_)) try_grid(grid, alone);
+    try_shares(alone);
+  }
+
+  void try_shares(const Bound& bound) {
+    for (const Grid& grid : candidate_grids(job_, workers_, bound, pipes_)) try_grid(grid, bound);
   }
 
   void try_grid(const Grid& grid, const Bound& bound) {
@@ -168,6 +173,7 @@ class Planner {
   Pipes pipes_;
   const Residue* residue_;
   Bound bound_;
+  Bound by_links_;  // Its shares may do better where a faster worker's link is much slower.
   JobPlan best_;
 };
 

@@ -82,9 +82,10 @@ Outlook outlook_of(const Scenario& scenario, const JobSpec& job) {
     capacities.push_back({worker.spec.flops_per_second,
                           worker.spec.local ? unlimited : worker.spec.link, worker.spec.pipe()});
   }
-  const Bound bound = lower_bound(job, capacities, {scenario.shared_link});
-  const Grid grid = candidate_grids(job, workers, bound, {scenario.shared_link}).front();
-  return {bound.seconds, 1.0 * grid.down() * grid.across()};
+  const Pipes pipes{scenario.shared_link};
+  const Grid grid =
+      candidate_grids(job, workers, shares_to_aim_for(job, capacities, pipes), pipes).front();
+  return {lower_bound(job, capacities, pipes).seconds, 1.0 * grid.down() * grid.across()};
 }
 
 // From the record of a part of C, in hastened time, to that of the whole job.

@@ -152,6 +152,19 @@ TEST(RemoteWorkers, DoNotTogetherStealMoreThanTheirSharedLinkCarries) {
   EXPECT_LT(slowdown("rtx-2060", 7, "rtx-3090", "2.5Gbit", job), 1.02);
 }
 
+TEST(RemoteWorkers, AreNotChosenByTheNoiseInTheirMeasuredLinks) {
+  const std::string fast = R"({"gflops": 24, "link": "11.7MB/s"})";
+  const std::string host = R"({"link": "12MB/s"})";
+  for (const char* link : {"11.4MB/s", "11.7MB/s", "12MB/s"}) {
+    const std::string both = fmt::format(R"({{"gflops": 8, "link": "{}"}}, {})", link, fast);
+    for (const int64_t n : {2100, 2400, 2600}) {
+      EXPECT_LT(*predict(cluster(both, host), square(n)).seconds,
+                1.02 * *predict(cluster(fast, host), square(n)).seconds)
+          << link << " at " << n;
+    }
+  }
+}
+
 TEST(LocalWorkers, DoNotSlowAJobThatIsBoundByTheCopiesWhichTheyShare) {
   const std::string fast = R"({"device": "rtx-4090"})";
   const std::string host = R"({"copy_rate": "5GB/s"})";

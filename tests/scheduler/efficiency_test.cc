@@ -17,7 +17,7 @@ TEST(Bound, IsTheIdealTimeWhereNoLinkMatters) {
 
 TEST(Bound, GivesAFullPipeToTheFastestOfThoseWithLikeLinks) {
   const Bound bound =
-      lower_bound(square(1000), {{1e14, 1e6, Pipe::link}, {1e15, 1e6, Pipe::link}}, {1e6});
+      shares_to_aim_for(square(1000), {{1e14, 1e6, Pipe::link}, {1e15, 1e6, Pipe::link}}, {1e6});
   EXPECT_NEAR(bound.shares[1], 1, 1e-6);
 }
 
