@@ -52,6 +52,7 @@ Grid make_grid(const JobSpec& job, Limits limits, const WorkerSpec& lead, CacheB
 
 std::vector<Rect> Grid::cells() const {
   std::vector<Rect> all;
+  all.reserve(down() * across());
   for (int64_t i = 0; i < shape.m; i += rows) {
     for (int64_t j = 0; j < shape.n; j += columns) all.push_back(cell_of({i, j}));
   }

@@ -8,6 +8,11 @@
 
 namespace hcpa {
 
+// No side has over 31 bits, and a narrow division is several times as fast.
+inline int64_t band_of(int64_t offset, int64_t width) {
+  return static_cast<uint32_t>(offset) / static_cast<uint32_t>(width);
+}
+
 // How a job is cut: C into cells, and K into slabs. A cell needs one band of A's rows and one band
 // of B's columns. A tile is a cell or, near the end of a job, a part of one.
 struct Grid {
@@ -18,11 +23,11 @@ struct Grid {
 
   int64_t down() const { return ceil_div(shape.m, rows); }
   int64_t across() const { return ceil_div(shape.n, columns); }
-  int64_t slabs() const { return ceil_div(shape.k, depth); }
+  int64_t slabs() const { return band_of(shape.k + depth - 1, depth); }
   double flops(const Rect& tile) const { return 2.0 * tile.count() * shape.k; }
   Rect cell_of(const Rect& tile) const {
-    const int64_t top = tile.row / rows * rows;
-    const int64_t left = tile.column / columns * columns;
+    const int64_t top = band_of(tile.row, rows) * rows;
+    const int64_t left = band_of(tile.column, columns) * columns;
     return {top, left, std::min(rows, shape.m - top), std::min(columns, shape.n - left)};
   }
   std::vector<Rect> cells() const;

@@ -37,8 +37,10 @@ class Holdings {
     double lack() const { return held ? 0 : bytes; }
   };
 
-  int32_t a_band(const Rect& tile) const { return 1 + tile.row / grid_.rows; }
-  int32_t b_band(const Rect& tile) const { return first_of_b_ + tile.column / grid_.columns; }
+  int32_t a_band(const Rect& tile) const { return 1 + band_of(tile.row, grid_.rows); }
+  int32_t b_band(const Rect& tile) const {
+    return first_of_b_ + band_of(tile.column, grid_.columns);
+  }
   void use(int32_t index);
   void drop(int32_t index);
 

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 #include <span>
-#include <tuple>
 
 #include "common/tile_times.h"
 
@@ -28,12 +27,32 @@ Rect outline(Cells cells) {
 }
 
 // The turn of a cell in a square that grows from one corner of `box`, one band at a time.
-auto turn_in_square(const Rect& cell, const Rect& box, bool from_top_left) {
+uint64_t turn_in_square(const Rect& cell, const Rect& box, bool from_top_left) {
   const int64_t down =
       from_top_left ? cell.row + cell.rows - box.row : box.row + box.rows - cell.row;
   const int64_t across = from_top_left ? cell.column + cell.columns - box.column
                                        : box.column + box.columns - cell.column;
-  return std::tuple(std::max(down, across), across >= down, down + across);
+  const uint64_t side = 2 * std::max(down, across) + (across >= down ? 1 : 0);
+  return side << 32 | std::min(down, across);
+}
+
+// Each cell's turn, with its place in `cells`.
+using Turns = std::vector<std::pair<uint64_t, uint32_t>>;
+
+Turns turns_of(Cells cells, const auto& turn) {
+  Turns turns(cells.size());
+  for (uint32_t place = 0; place < cells.size(); ++place)
+    turns[place] = {turn(cells[place]), place};
+  return turns;
+}
+
+constexpr auto is_earlier = [](const auto& x, const auto& y) { return x.first < y.first; };
+
+std::vector<Rect> in_order(Cells cells, const Turns& turns) {
+  std::vector<Rect> ordered;
+  ordered.reserve(cells.size());
+  for (const auto& [turn, place] : turns) ordered.push_back(cells[place]);
+  return ordered;
 }
 
 class Dealer {
@@ -64,32 +83,27 @@ class Dealer {
     return sum;
   }
 
-  // The rows of A and columns of B that the cells need.
-  double bands(Cells cells) const {
-    std::vector<bool> seen(grid_.down() + grid_.across());
-    double total = 0;
-    const auto count = [&](size_t band, int64_t width) {
-      if (!seen[band]) total += width;
-      seen[band] = true;
-    };
-    for (const Rect& cell : cells) {
-      count(cell.row / grid_.rows, cell.rows);
-      count(grid_.down() + cell.column / grid_.columns, cell.columns);
+  // The rows of A and columns of B that some of the cells need.
+  double bands(Cells cells, std::span<const Turns::value_type> some) const {
+    std::vector<int64_t> widths(grid_.down() + grid_.across());
+    const int64_t down = grid_.down();
+    for (const auto& [turn, place] : some) {
+      const Rect& cell = cells[place];
+      widths[band_of(cell.row, grid_.rows)] = cell.rows;
+      widths[down + band_of(cell.column, grid_.columns)] = cell.columns;
     }
-    return total;
+    return std::accumulate(widths.begin(), widths.end(), 0.0);
   }
 
-  // Moves the `count` cells that the cut takes off to the front.
-  static void apply(Cut cut, Cells cells, size_t count) {
-    const Rect box = outline(cells);
-    std::nth_element(cells.begin(), cells.begin() + count, cells.end(),
-                     [&](const Rect& x, const Rect& y) {
-                       if (cut == Cut::across)
-                         return std::tie(x.row, x.column) > std::tie(y.row, y.column);
-                       if (cut == Cut::down)
-                         return std::tie(x.column, x.row) > std::tie(y.column, y.row);
-                       return turn_in_square(x, box, false) < turn_in_square(y, box, false);
-                     });
+  // The `count` cells that the cut takes off come first.
+  static Turns apply(Cut cut, Cells cells, const Rect& box, size_t count) {
+    Turns turns = turns_of(cells, [&](const Rect& cell) -> uint64_t {
+      if (cut == Cut::across) return ~(cell.row << 32 | cell.column);
+      if (cut == Cut::down) return ~(cell.column << 32 | cell.row);
+      return turn_in_square(cell, box, false);
+    });
+    std::nth_element(turns.begin(), turns.begin() + count, turns.end(), is_earlier);
+    return turns;
   }
 
   void deal(Cells cells, std::span<const size_t> workers) {
@@ -109,16 +123,19 @@ class Dealer {
     const Claim small = together(workers.subspan(split));
     const auto count = static_cast<size_t>(std::llround(cells.size() * small.share / total));
 
-    Cut best = Cut::across;
+    const Rect box = outline(cells);
+    Turns best;
     double least_cost = unlimited;
     for (const Cut cut : {Cut::across, Cut::down, Cut::corner}) {
-      apply(cut, cells, count);
-      const double one = bands(cells.first(count)) * small.seconds_per_byte;
-      const double other = bands(cells.subspan(count)) * large.seconds_per_byte;
+      Turns turns = apply(cut, cells, box, count);
+      const double one = bands(cells, std::span(turns).first(count)) * small.seconds_per_byte;
+      const double other = bands(cells, std::span(turns).subspan(count)) * large.seconds_per_byte;
       const double cost = std::hypot(one, other);
-      if (cost < least_cost) std::tie(best, least_cost) = std::pair(cut, cost);
+      if (!best.empty() && cost >= least_cost) continue;
+      best = std::move(turns);
+      least_cost = cost;
     }
-    apply(best, cells, count);
+    std::ranges::copy(in_order(cells, best), cells.begin());
     deal(cells.first(count), workers.subspan(split));
     deal(cells.subspan(count), workers.first(split));
   }
@@ -139,8 +156,9 @@ void put_in_order(Region& region, const Grid& grid, int64_t cache_bytes) {
   const Rect box = outline(region);
   const double room = CacheBudget{cache_bytes}.for_blocks() / (4.0 * grid.shape.k);
   const auto sort_by = [&](auto turn) {
-    std::sort(region.begin(), region.end(),
-              [&](const Rect& x, const Rect& y) { return turn(x) < turn(y); });
+    Turns turns = turns_of(region, turn);
+    std::sort(turns.begin(), turns.end(), is_earlier);
+    region = in_order(region, turns);
   };
   if (box.rows + box.columns <= room) {
     const bool from_top_left = std::any_of(region.begin(), region.end(), [&](const Rect& cell) {
@@ -151,10 +169,14 @@ void put_in_order(Region& region, const Grid& grid, int64_t cache_bytes) {
     // Strips are equal: the link would idle during a tall one, and the device during a short one.
     const auto tallest = static_cast<int64_t>(std::max(1.0, (room - 2 * grid.columns) / grid.rows));
     const int64_t strip = even_part(ceil_div(box.rows, grid.rows), tallest, 1);
+    const int64_t across = grid.across();
     sort_by([&](const Rect& cell) {
-      const int64_t which = (cell.row - box.row) / grid.rows / strip;
+      const uint64_t row = band_of(cell.row - box.row, grid.rows);
+      const uint64_t column = band_of(cell.column, grid.columns);
+      const uint64_t which = band_of(row, strip);
       // Every other strip runs backwards, and so begins with a band of B that is still held.
-      return std::tuple(which, which % 2 == 0 ? cell.column : -cell.column, cell.row);
+      return (which * across + (which % 2 == 0 ? column : across - 1 - column)) * strip + row -
+             which * strip;
     });
   }
 }
