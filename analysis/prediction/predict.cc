@@ -19,10 +19,10 @@ constexpr double cpu_digest_rate = 6e9;
 constexpr double gpu_digest_rate = 200e9;
 constexpr double cost_beside_results = 1.12;
 constexpr double default_copy_rate = 8e9;
-// Beyond these a simulation is slow, and no more accurate.
+// Beyond these a simulation is too slow for a sweep.
 constexpr double longest_simulated_seconds = 30;
 constexpr double most_simulated_cells = 2500;
-constexpr double most_ticks = 100;
+constexpr double most_ticks = 40;
 
 SimulatedWorker model_of(const DescribedWorker& worker, const PlannedJob& job) {
   const double by_streams = worker.copy_rate.value_or(guessed_copy_rate(worker.is_gpu));
