@@ -184,7 +184,7 @@ void TilePipeline::compute(Entry& entry) {
   if (!await(times_.results, reserve_tile)) return;
   Matrix c = allocate_tile(tile);
 
-  double least_seconds = -std::exchange(overslept_seconds_, 0);
+  speed_limit_.begin_tile();
   for (int64_t p = 0; p < task.k; p += task.depth) {
     BlockPtr a;
     BlockPtr b;
@@ -202,20 +202,19 @@ void TilePipeline::compute(Entry& entry) {
         a->data.view().band(tile.row - task.cell.row, tile.rows),
         b->data.view().block({0, tile.column - task.cell.column, task.depth, tile.columns}),
         c.view(), p > 0};
-    const double slab_seconds = task.pace ? task.pace(gemm.shape().flops()) : 0;
+    const double least_seconds = task.pace ? task.pace(gemm.shape().flops()) : 0;
     times_.kernel += device_.run(*task.kernel, gemm, 1);
 
     Lock lock(mutex_);
     unpin(entry, 2);
     changed_.notify_all();
-    least_seconds += slab_seconds;
-    const auto due = began + to_duration(least_seconds - times_.compute);
-    const bool early = Clock::now() < due;
-    if (early) changed_.wait_until(lock, due, [&] { return entry.revoked; });
+    const auto ran_until = Clock::now();
+    const double sleep = speed_limit_.sleep_after(seconds_between(began, ran_until), least_seconds);
+    if (sleep > 0)
+      changed_.wait_until(lock, ran_until + to_duration(sleep), [&] { return entry.revoked; });
     lock.unlock();
     charge(times_.compute);
-    // A sleep ends late. Without this the limit would be missed by that much on every tile.
-    overslept_seconds_ = early ? std::clamp(times_.compute - least_seconds, 0.0, 0.005) : 0;
+    if (sleep > 0) speed_limit_.slept(seconds_between(ran_until, charged_until_));
     if (task.on_slab) task.on_slab(began, charged_until_);
   }
   task.on_computed(std::move(c), times_);

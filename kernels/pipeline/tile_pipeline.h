@@ -14,6 +14,7 @@
 #include "kernels/kernel.h"
 #include "kernels/pipeline/block_cache.h"
 #include "kernels/pipeline/memory_pool.h"
+#include "kernels/pipeline/speed_limit.h"
 
 namespace hcpa {
 
@@ -93,7 +94,7 @@ class TilePipeline {
   // Only the computing thread touches these.
   TileTimes times_;
   Clock::time_point charged_until_ = Clock::now();
-  double overslept_seconds_ = 0;
+  SpeedLimit speed_limit_;
 
   std::jthread loader_;
   std::jthread computer_;
