@@ -22,14 +22,20 @@ bool has_room(const scheduling::Worker& worker) {
   int waiting = 0;
   double seconds = 0;
   double wanted = least_window_seconds;
-  for (const scheduling::Lease& lease : worker.leases) {
-    if (lease.computed) continue;
-    ++waiting;
-    seconds += lease.seat->seconds_for(lease.tile);
-    const Grid& grid = lease.seat->job->grid;
-    if (!lease.seat->job->spec.shipped) continue;
+  const auto end = worker.leases.end();
+  for (auto lease = worker.leases.begin(); lease != end;) {
+    const scheduling::Seat* seat = lease->seat;
+    int64_t elements = 0;
+    for (; lease != end && lease->seat == seat; ++lease) {
+      if (lease->computed) continue;
+      ++waiting;
+      elements += lease->tile.count();
+    }
+    const Grid& grid = seat->job->grid;
+    seconds += 2.0 * elements * grid.shape.k / worker.flops_per_second;
+    if (elements == 0 || !seat->job->spec.shipped) continue;
     const double bands_bytes = 4.0 * (grid.rows + grid.columns) * grid.shape.k;
-    wanted = std::max(wanted, bands_bytes / lease.seat->rates().link_in);
+    wanted = std::max(wanted, bands_bytes / seat->rates().link_in);
   }
   return waiting < 2 || (seconds < wanted && worker.leases.size() < most_leases);
 }

@@ -26,20 +26,20 @@ void SharedPipe::divide() {
   ++division_;
   if (flows_.empty()) return;
   double spare = rate_;
-  size_t first = 0;
+  first_to_end_ = 0;
   const auto seconds_left = [&](size_t index) {
     return flows_[index].bytes_left / flows_[index].rate;
   };
   for (size_t index = 0; index < flows_.size(); ++index) {
     spare -= flows_[index].rate =
         std::min(flows_[index].most_rate, spare / (flows_.size() - index));
-    if (seconds_left(index) < seconds_left(first)) first = index;
+    if (seconds_left(index) < seconds_left(first_to_end_)) first_to_end_ = index;
   }
-  agenda_.after(seconds_left(first), [this, first, division = division_] {
+  agenda_.after(seconds_left(first_to_end_), [this, division = division_] {
     if (division != division_) return;
     catch_up();
-    const auto then = std::move(flows_[first].then);
-    flows_.erase(flows_.begin() + first);
+    const auto then = std::move(flows_[first_to_end_].then);
+    flows_.erase(flows_.begin() + first_to_end_);
     divide();
     then();
   });

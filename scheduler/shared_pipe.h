@@ -28,6 +28,7 @@ class SharedPipe {
   Agenda& agenda_;
   double rate_;
   std::vector<Flow> flows_;  // The slowest first.
+  size_t first_to_end_ = 0;
   double caught_up_at_ = 0;
   int64_t division_ = 0;
 };
