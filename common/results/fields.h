@@ -104,17 +104,22 @@ void fields(Io& io, Measurement& x) {
   io.optional("bytes_source", x.bytes_source);
   io.optional("most_bytes", x.most_bytes);
   io.optional("written_share", x.written_share);
+  io.optional("wasted_share", x.wasted_share);
   io.optional("launches", x.launches);
   io.optional("modelled_bytes", x.modelled_bytes);
   io.record("counters", x.counters);
   io.optional("values", x.values);
   io.optional("relative_error", x.relative_error);
+  io.optional("subnormal_share", x.subnormal_share);
+  io.optional("subnormal_slowdown", x.subnormal_slowdown);
   io.optional("resident_in", x.resident_in);
   io.optional("compute_ceiling", x.compute_ceiling);
   if (x.origin.empty()) io.optional("verified", x.verified);
+  io.optional("verified_to", x.verified_to);
   io.optional("bound", x.bound);
   io.optional("roof", x.roof);
   io.optional("roof_share", x.roof_share);
+  io.optional("most_roof_share", x.most_roof_share);
   io.optional("close_call", x.close_call);
   io.optional("evidence", x.evidence);
   io.optional("advice", x.advice);
@@ -138,6 +143,7 @@ void fields(Io& io, WorkerShare& x) {
   io.optional("bytes_in", x.bytes_in);
   io.optional("bytes_out", x.bytes_out);
   io.optional("busy_seconds", x.busy_seconds);
+  io.optional("absent_seconds", x.absent_seconds);
   io.optional("solo_flops_per_second", x.solo_flops_per_second);
   io.optional("link", x.link);
   io.optional("left_out", x.left_out);
@@ -176,10 +182,16 @@ void fields(Io& io, JobRecord& x) {
   io.optional("predicted_seconds", x.predicted_seconds);
   io.optional("ideal_seconds", x.ideal_seconds);
   io.optional("lower_bound_seconds", x.lower_bound_seconds);
+  io.optional("queue_seconds", x.queue_seconds);
+  io.optional("prepare_seconds", x.prepare_seconds);
   io.optional("verify_seconds", x.verify_seconds);
+  io.optional("disk_seconds", x.disk_seconds);
+  io.optional("coordinator_stopped_seconds", x.coordinator_stopped_seconds);
   io.optional("source", x.source);
   io.optional("emulated", x.emulated);
   io.optional("verified", x.verified);
+  io.optional("verified_to", x.verified_to);
+  io.optional("subnormal_share", x.subnormal_share);
   io.list("workers", x.workers);
   io.record("losses", x.losses);
   io.optional_list("timeline", x.timeline);
@@ -222,6 +234,24 @@ void fields(Io& io, Payoff& x) {
 }
 
 template <class Io>
+void fields(Io& io, Assumption& x) {
+  io.required("key", x.key);
+  io.required("value", x.value);
+  io.required("seconds_if_lower", x.seconds_if_lower);
+  io.required("seconds_if_higher", x.seconds_if_higher);
+}
+
+template <class Io>
+void fields(Io& io, CommandTimes& x) {
+  io.required("total_seconds", x.seconds);
+  for (const CommandStep& step : command_steps)
+    io.optional((step.name + std::string("_seconds")).c_str(), x.*step.seconds);
+  double unexplained = x.unexplained();
+  io.optional("unexplained_seconds", unexplained);
+  io.expect(x.seconds > 0, "total_seconds must be positive");
+}
+
+template <class Io>
 void fields(Io& io, Results& x) {
   io.list("machines", x.machines);
   io.optional_list("kernels", x.kernels);
@@ -232,6 +262,8 @@ void fields(Io& io, Results& x) {
   io.optional_list("crossovers", x.crossovers);
   io.optional_list("sweep", x.sweep);
   io.optional_list("payoffs", x.payoffs);
+  io.optional_list("assumptions", x.assumptions);
+  io.record("command", x.command);
   io.optional("notes", x.notes);
 }
 

@@ -44,6 +44,8 @@ void Results::merge(const Results& other) {
   measurements.insert(measurements.end(), other.measurements.begin(), other.measurements.end());
   jobs.insert(jobs.end(), other.jobs.begin(), other.jobs.end());
   matrices.insert(matrices.end(), other.matrices.begin(), other.matrices.end());
+  if (!other.assumptions.empty()) assumptions = other.assumptions;
+  if (other.command) command = other.command;
   if (!other.sweep.empty()) std::tie(sweep, payoffs) = std::tie(other.sweep, other.payoffs);
   unite(notes, other.notes, std::equal_to<>(), keep_first);
 }

@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "common/results/by_level.h"
+#include "common/results/command_times.h"
 #include "common/results/counters.h"
+#include "common/results/losses.h"
 #include "common/shape.h"
 
 namespace hcpa {
@@ -82,17 +84,24 @@ struct Measurement {
   // Where a cache may keep part of the data, `bytes` is the least that crosses, and this the most.
   ByLevel most_bytes;
   std::optional<double> written_share;  // Of a vector operation's bytes.
+  std::optional<double> wasted_share;   // Of the bytes from L1, which no thread asked for.
   std::optional<int64_t> launches;
   ByLevel modelled_bytes;  // Where `bytes` are measured.
   std::optional<Counters> counters;
   std::string values;  // What the operands held, where that was chosen.
   std::optional<double> relative_error;
+  // The share of its multiplications that meet a subnormal number, and how many times as long a
+  // multiply-add on such numbers takes on its CPU.
+  std::optional<double> subnormal_share;
+  std::optional<double> subnormal_slowdown;
   std::string resident_in;  // The cache that holds all the operands from one repeat to the next.
   std::string compute_ceiling = "fp32";  // The one that its instructions can reach.
   bool verified = false;
+  std::optional<double> verified_to;  // The relative error above which it would have been refused.
   std::string bound;
   std::string roof;  // The name of the nearest ceiling.
   std::optional<double> roof_share;
+  std::optional<double> most_roof_share;  // With `most_bytes`.
   std::optional<bool> close_call;
   std::vector<std::string> evidence;
   std::string advice;
@@ -118,45 +127,11 @@ struct WorkerShare {
   double bytes_in = 0;
   double bytes_out = 0;
   std::optional<double> busy_seconds;
+  std::optional<double> absent_seconds;
   std::optional<double> solo_flops_per_second;
   std::optional<double> link;  // Empty on the coordinator's own host.
   std::string left_out;        // Why it got no tile.
 };
-
-// The seconds by which a job missed its ideal time, by cause.
-struct Losses {
-  double kernel = 0;
-  double network = 0;
-  double pcie = 0;
-  double coordination = 0;
-  double imbalance = 0;
-  double rework = 0;
-  double other_jobs = 0;
-  double absent = 0;
-  double unexplained = 0;
-};
-
-struct LossCause {
-  const char* name;
-  double Losses::*seconds;
-};
-inline constexpr LossCause loss_causes[] = {{"kernel", &Losses::kernel},
-                                            {"network", &Losses::network},
-                                            {"pcie", &Losses::pcie},
-                                            {"coordination", &Losses::coordination},
-                                            {"imbalance", &Losses::imbalance},
-                                            {"rework", &Losses::rework},
-                                            {"other_jobs", &Losses::other_jobs},
-                                            {"absent", &Losses::absent},
-                                            {"unexplained", &Losses::unexplained}};
-
-inline const LossCause& largest_loss(const Losses& losses) {
-  const LossCause* largest = loss_causes;
-  for (const LossCause& cause : loss_causes) {
-    if (losses.*cause.seconds > losses.*largest->seconds) largest = &cause;
-  }
-  return *largest;
-}
 
 // Something that a worker did, in seconds from the job's start.
 struct Span {
@@ -178,10 +153,16 @@ struct JobRecord {
   std::optional<double> predicted_seconds;  // Before it ran.
   std::optional<double> ideal_seconds;
   std::optional<double> lower_bound_seconds;
+  std::optional<double> queue_seconds;
+  std::optional<double> prepare_seconds;
   std::optional<double> verify_seconds;
+  std::optional<double> disk_seconds;  // Before its start and after its verification.
+  std::optional<double> coordinator_stopped_seconds;  // Within `seconds`.
   std::string source = "measured";
   bool emulated = false;
   bool verified = false;
+  std::optional<double> verified_to;
+  std::optional<double> subnormal_share;
   std::vector<WorkerShare> workers;
   std::optional<Losses> losses;
   std::vector<Span> timeline;
@@ -228,7 +209,7 @@ struct SweepPoint {
   std::string varies;  // "size", "link" or "workers".
   std::vector<std::string> workers;
   Shape shape;
-  std::optional<double> link;  // Of every link, where that is what varies.
+  std::optional<double> link;  // Of every link, where that varies or is an offer's.
   double seconds = 0;
   std::optional<double> price;
   std::string source = "predicted";
@@ -243,6 +224,14 @@ struct Payoff {
   std::optional<double> from_link;
 };
 
+// A figure that a prediction had to assume, and the job's time if it were a quarter off.
+struct Assumption {
+  std::string key;    // In the description.
+  std::string value;  // In words.
+  double seconds_if_lower = 0;
+  double seconds_if_higher = 0;
+};
+
 struct Results {
   std::vector<Machine> machines;
   std::vector<KernelRecord> kernels;
@@ -253,7 +242,9 @@ struct Results {
   std::vector<Crossover> crossovers;  // Worked out from the measurements, and not merged.
   std::vector<SweepPoint> sweep;      // Of two sweeps, the later is kept.
   std::vector<Payoff> payoffs;
-  std::vector<std::string> notes;  // What was left out or deserves caution, as sentences.
+  std::vector<Assumption> assumptions;  // The later are kept here too,
+  std::optional<CommandTimes> command;  // and here.
+  std::vector<std::string> notes;       // What was left out or deserves caution, as sentences.
 
   // Adds `other`, keeping one entry for each machine, device, kernel, ceiling and note.
   void merge(const Results& other);
