@@ -8,7 +8,7 @@ hcpa_for_shared_library(hcpa_blocked)
 
 hcpa_library(kernels
   SOURCES choice.cc device_spec.cc devices.cc table.cc traffic.cc tuning.cc
-          cpu/cpu_device.cc cpu/naive.cc cpu/probe.cc cpu/reordered.cc
+          cpu/cpu_device.cc cpu/naive.cc cpu/probe.cc cpu/reordered.cc cpu/unchained.cc
           pipeline/block_cache.cc pipeline/host_product.cc pipeline/memory_pool.cc
           pipeline/tile_pipeline.cc
           cuda/plan.cc vector/scalar.cc vector/simd.cc vector/table.cc
@@ -23,8 +23,8 @@ add_subdirectory(blas)
 # scalar ceiling. -O3 would only add copies of each microkernel for strides of 1.
 set(as_written -fno-tree-vectorize -fno-tree-slp-vectorize -ffp-contract=fast -falign-loops=32)
 set(microkernels -O2 ${as_written})
-set_source_files_properties(cpu/naive.cc cpu/reordered.cc vector/scalar.cc PROPERTIES
-  COMPILE_OPTIONS "${as_written}")
+set_source_files_properties(cpu/naive.cc cpu/reordered.cc cpu/unchained.cc vector/scalar.cc
+  PROPERTIES COMPILE_OPTIONS "${as_written}")
 set_source_files_properties(cpu/isa/portable.cc PROPERTIES COMPILE_OPTIONS "${microkernels}")
 
 # Only these files get ISA flags, and they run only after the CPU has been asked.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,8 @@ struct Kernel {
   // Why it cannot run on a device of its kind; empty if it can.
   std::function<std::string(const DeviceInfo&)> obstacle;
   TrafficModel traffic;
+  TrafficModel traffic_with_b_transposed;  // Where that differs.
+  std::optional<double> wasted_share;      // Of the bytes that L1 delivers to a GPU's threads.
   bool takes_transposes = false;
   std::string compute_ceiling = "fp32";  // The one that its instructions can reach.
   // How many times the device's efficient edge its tiles should be, to repay its fixed costs.

@@ -77,6 +77,7 @@ Measurement describe_run(const Kernel& kernel, const DeviceInfo& device, const S
   if (shape.flops() > 0) {
     run.bytes = kernel.traffic(shape, device);
     run.bytes_source = "modelled";
+    run.wasted_share = kernel.wasted_share;
   }
   return run;
 }

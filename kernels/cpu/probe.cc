@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <cmath>
 
 #include "common/clock.h"
 #include "common/units.h"
@@ -85,6 +86,19 @@ double glimpse_peak(CpuContext& cpu, int threads) {
     spins += own;
   });
   return 2.0 * spin_chains * isa.lanes * steps * spins / seconds_since(start);
+}
+
+double subnormal_slowdown() {
+  const auto best_seconds = [](float seed) {
+    double best = INFINITY;
+    for (int sample = 0; sample < 5; ++sample) {
+      const auto start = Clock::now();
+      best_isa()->spin(2000, seed);
+      best = std::min(best, seconds_since(start));
+    }
+    return best;
+  };
+  return best_seconds(1e-40F) / best_seconds(0.5F);
 }
 
 void for_each_cpu_probe(CpuContext& cpu, const std::function<void(const Probe&)>& visit) {

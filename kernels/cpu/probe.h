@@ -11,4 +11,7 @@ void for_each_cpu_probe(CpuContext& cpu, const std::function<void(const Probe&)>
 
 double glimpse_peak(CpuContext& cpu, int threads);
 
+// How many times as long a multiply-add takes on subnormal numbers as on normal ones.
+double subnormal_slowdown();
+
 }  // namespace hcpa

@@ -51,6 +51,24 @@ __global__ void __launch_bounds__(threads) shared_kernel(int64_t steps, float* s
   consume(total, sink);
 }
 
+// Every warp reads the same few KiB, which so stay in L1. Each thread loads one float at a time, as
+// the plain rungs do, from `thread_stride` floats beyond its neighbour's.
+template <int thread_stride, int load_stride>
+__global__ void __launch_bounds__(threads)
+    l1_kernel(const float* data, int64_t steps, int zero, float* sink) {
+  const float* mine = data + threadIdx.x % 32 * thread_stride;
+  float totals[chains] = {};
+  for (int64_t step = 0; step < steps; ++step) {
+#pragma unroll
+    for (int i = 0; i < unroll; ++i) totals[i % chains] += __ldca(mine + i * load_stride);
+    // Otherwise the compiler would make the loads only once.
+    mine += zero;
+  }
+  float total = 0;
+  for (const float each : totals) total += each;
+  consume(total, sink);
+}
+
 // `count` is a multiple of eight times a block's threads. The loads bypass L1.
 __global__ void __launch_bounds__(threads)
     read_kernel(const float4* data, int64_t count, int64_t passes, float* sink) {
@@ -105,6 +123,13 @@ void for_each_gpu_probe(GpuContext& gpu, int64_t free_bytes,
         [&](int64_t repeats) { spin_kernel<<<blocks, threads, 0, stream>>>(repeats, 0.5F, data); });
   probe("shared", 16.0 * unroll * grid_threads,
         [&](int64_t repeats) { shared_kernel<<<blocks, threads, 0, stream>>>(repeats, data); });
+  probe("l1", 4.0 * unroll * grid_threads, [&](int64_t repeats) {
+    l1_kernel<1, 32><<<blocks, threads, 0, stream>>>(data, repeats, 0, data);
+  });
+  // Each thread is sent a sector of 32 bytes. Lines 4 KiB apart all wait for one bank of L1.
+  probe("l1-scattered", 32.0 * unroll * grid_threads, [&](int64_t repeats) {
+    l1_kernel<1024, 1><<<blocks, threads, 0, stream>>>(data, repeats, 0, data);
+  });
   const auto probe_reads = [&](const char* name, int64_t size) {
     probe(name, size, [&](int64_t repeats) {
       read_kernel<<<blocks, threads, 0, stream>>>(reinterpret_cast<float4*>(data), size / 16,

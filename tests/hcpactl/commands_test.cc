@@ -48,7 +48,7 @@ TEST(Commands, BadUsageExitsWithTwoAndNamesTheCause) {
       {{"bench", "--size=900000"}, "smaller size"},
       {{"bench", "--size=8", "--threads=0"}, "--threads"},
       {{"bench", "--size=8:tx"}, ":nt"},
-      {{"bench", "--size=8:nt", "--kernel=cpu-naive"}, "cpu-naive takes no transposed"},
+      {{"bench", "--size=8:nt", "--kernel=cpu-reordered"}, "cpu-reordered takes no transposed"},
       {{"bench", "--size=8", "--blas=libnone.so"}, "libnone.so"},
       {{"bench", "--size=8", "--blas=libm.so.6"}, "cblas_sgemm"},
       {{"bench", "--size=8", "--op=fft"}, "saxpy"},

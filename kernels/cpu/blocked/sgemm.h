@@ -13,6 +13,7 @@ struct Factor {
   int64_t down;
   int64_t across;
 
+  constexpr float operator()(int64_t i, int64_t j) const { return data[i * down + j * across]; }
   constexpr Factor from(int64_t i, int64_t j) const {
     return {data + i * down + j * across, down, across};
   }
