@@ -9,9 +9,10 @@
 
 namespace hcpa::tensor {
 
-struct LineFacts {
+struct alignas(16) LineFacts {
   uint32_t largest;  // The bits of the largest magnitude; a NaN counts as larger than infinity.
   uint32_t lossy;    // Elements so far below it that the low half could not hold their last bits.
+  int32_t lean;      // The sum of what those lost, with its sign, in units of 2⁻³⁵.
 
   __device__ bool finite() const { return largest < 0x7f800000; }
   // The power of two that brings the largest element into [2¹⁴, 2¹⁵).
@@ -74,6 +75,15 @@ __device__ inline uint32_t warp_max(uint32_t value) {
 #endif
 }
 
+__device__ inline int warp_sum(int value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(~0U, value);
+#else
+  for (int apart = 16; apart > 0; apart /= 2) value += __shfl_xor_sync(~0U, value, apart);
+  return value;
+#endif
+}
+
 template <bool IsA>
 __device__ void survey(const Operand& operand, int band, int step) {
   const ImageReader<IsA> image(operand.values, band, step);
@@ -94,14 +104,16 @@ __device__ void survey(const Operand& operand, int band, int step) {
   if (mine != 0) atomicMax(&facts[image.line(threadIdx.x % 32)].largest, mine);
 }
 
-// Returns how many of the two lost bits that a normal low half would have kept.
+// Returns how many of the two lost bits that a normal low half would have kept, plus 256 times their
+// lean. One integer then carries both through the sum over a line of an image.
 __device__ inline int split_pair(float2 values, float2 scales, __half2& high, __half2& low) {
   const float2 scaled{values.x * scales.x * scales.y, values.y * scales.x * scales.y};
   high = __float22half2_rn(scaled);
   const float2 rest{scaled.x - __low2float(high), scaled.y - __high2float(high)};
   low = __float22half2_rn(rest);
   const auto lossy = [](float value, float whole, float lost) {
-    return fabsf(lost) > 0x1p-23F * fabsf(whole) || (whole == 0 && value != 0);
+    const bool is_lossy = fabsf(lost) > 0x1p-23F * fabsf(whole) || (whole == 0 && value != 0);
+    return is_lossy ? 1 + 256 * __float2int_rn(lost * 0x1p35F) : 0;
   };
   return lossy(values.x, scaled.x, rest.x - __low2float(low)) +
          lossy(values.y, scaled.y, rest.y - __high2float(low));
@@ -119,7 +131,7 @@ __device__ void split(const Operand& operand, int band, int step, int steps, cha
   }
   __syncthreads();
 
-  uint32_t lossy = 0;
+  int lossy = 0;
   alignas(16) __half2 high[pairs_per_thread];
   alignas(16) __half2 low[pairs_per_thread];
 #pragma unroll
@@ -127,8 +139,7 @@ __device__ void split(const Operand& operand, int band, int step, int steps, cha
     const int lost = split_pair(image.pairs[pair], scales[image.line(pair)], high[pair], low[pair]);
     const int place = image.place(pair);
     if constexpr (IsA) {
-      const int of_row =
-          __popc(__ballot_sync(~0U, lost > 0)) + __popc(__ballot_sync(~0U, lost > 1));
+      const int of_row = __any_sync(~0U, lost != 0) ? warp_sum(lost) : 0;
       if (threadIdx.x % 32 == pair) lossy = of_row;
       char* to = staged + chunk_offset(image.line(pair), place / 8) + place % 8 * 2;
       *reinterpret_cast<__half2*>(to) = high[pair];
@@ -142,7 +153,11 @@ __device__ void split(const Operand& operand, int band, int step, int steps, cha
           *reinterpret_cast<const uint4*>(low + pair - 3);
     }
   }
-  if (lossy != 0) atomicAdd(&facts[image.line(threadIdx.x % 32)].lossy, lossy);
+  if (lossy != 0) {
+    LineFacts& own = facts[image.line(threadIdx.x % 32)];
+    atomicAdd(&own.lossy, lossy & 255);
+    atomicAdd(&own.lean, lossy >> 8);
+  }
   __syncthreads();
 
   auto* to =

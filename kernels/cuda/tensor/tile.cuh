@@ -45,11 +45,12 @@ struct LineScale {
   float doubt;  // Its part of the size below which a scaled sum cannot be trusted.
 };
 
-// A lossy element is off by at most 2⁻²⁵, and meets one of at most 2¹⁵. So n of them move a sum by
-// at most n·2⁻¹⁰, which is within FP32's own bound of K·2⁻²³ of the sum if that is √n·2¹⁴/√K or
-// more.
+// A lossy element is off by at most 2⁻²⁵, and meets one of at most 2¹⁵. So n of them, erring at
+// random, move a sum by about √n·2⁻¹⁰. That is within FP32's own √K·2⁻²⁴ of the sum if the sum is
+// √n·2¹⁴/√K or more. Equal elements all err the same way, and then their lean takes the place of √n.
 __device__ inline LineScale scale_of(LineFacts facts, int64_t k) {
-  return {facts.shift(), facts.finite() ? 0x1p14F * sqrtf(__fdividef(facts.lossy, k)) : NAN};
+  const float errors = fmaxf(sqrtf(facts.lossy), 0x1p-9F * abs(facts.lean));
+  return {facts.shift(), facts.finite() ? 0x1p14F * errors * rsqrtf(k) : NAN};
 }
 
 // What the end of a tile needs to know of its lines. Each lane works out four of the columns, and
