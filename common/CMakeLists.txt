@@ -1,10 +1,11 @@
 hcpa_library(common
   SOURCES child_process.cc file.cc json_text.cc mapping.cc option_list.cc output_file.cc parallel.cc
-          shape.cc units.cc version.cc
-          matrix/digest.cc matrix/generator.cc matrix/matrix.cc
+          pause_watch.cc shape.cc units.cc version.cc
+          matrix/digest.cc matrix/exact_rows.cc matrix/generator.cc matrix/matrix.cc
           matrix/files/matrix_file.cc matrix/files/matrix_market.cc matrix/files/npy.cc
           matrix/files/npy_header.cc matrix/files/text.cc matrix/files/text_layout.cc
-          matrix/row_source.cc matrix/verifier.cc matrix/verifier_in_place.cc
+          matrix/rounding.cc matrix/row_source.cc matrix/subnormals.cc matrix/verifier.cc
+          matrix/verifier_in_place.cc matrix/verifier_rows.cc
           results/json.cc results/results.cc text/cells.cc text/line_reader.cc text/number.cc
   LINK fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CSV_LIBRARY})
 set_source_files_properties(version.cc PROPERTIES

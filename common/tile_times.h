@@ -12,9 +12,11 @@ struct TileTimes {
   double results = 0;  // It waited for earlier tiles to leave.
   double copies = 0;   // Either wait, where the cause was a copy to or from the card.
   double compute = 0;
+  double paused = 0;  // It had a tile, and its process was not running.
   double kernel = 0;  // The part of `compute` that the device itself timed.
 
-  double total() const { return idle + blocks + results + copies + compute; }
+  double waits() const { return blocks + results + copies; }
+  double with_the_tile() const { return waits() + compute + paused; }
 };
 
 // How a device's cache is divided. Whoever cuts a product into tiles must keep within it.

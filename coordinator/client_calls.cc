@@ -10,8 +10,10 @@ namespace hcpa {
 
 v1::MatrixInfo ClientCalls::put_matrix(const Source<v1::MatrixChunk>& chunks) {
   StoredMatrix stored;
+  double disk_seconds = 0;
   MatrixAssembler assembler([&](int64_t rows, int64_t columns) -> Matrix {
-    return stored = coordinator_.store.allocate(rows, columns);
+    disk_seconds += seconds_of([&] { stored = coordinator_.store.allocate(rows, columns); });
+    return stored;
   });
   bool transient = false;
   for (v1::MatrixChunk chunk; chunks(chunk);) {
@@ -24,7 +26,8 @@ v1::MatrixInfo ClientCalls::put_matrix(const Source<v1::MatrixChunk>& chunks) {
   info.set_rows(matrix.rows());
   info.set_columns(matrix.columns());
   const auto held = coordinator_.store.add(info.id(), stored, transient);
-  coordinator_.store.save(info.id());
+  disk_seconds += seconds_of([&] { coordinator_.store.save(info.id()); });
+  if (coordinator_.state.is_durable()) info.set_disk_seconds(disk_seconds);
   return info;
 }
 
@@ -35,13 +38,16 @@ v1::JobStatus ClientCalls::submit(const v1::JobRequest& request) {
   for (const std::string& name : request.workers()) coordinator_.roster.named(name);
   if (request.has_slowdown()) coordinator_.roster.named(request.slowdown().worker());
   const WorkPtr work = hold_operands(admitted, coordinator_.store);
+  const auto saving_since = Clock::now();
   // An earlier job's random operands are saved only once they are asked for by id.
   if (!request.has_random()) {
     for (const std::string& id : {request.a(), request.b()}) coordinator_.store.save(id);
   }
   const auto [job, is_new] = coordinator_.jobs.add(admitted, shape);
   work->job = job;
-  if (is_new) coordinator_.cluster.submit(work);
+  if (!is_new) return job->status();
+  job->add_disk_seconds(seconds_since(saving_since));
+  coordinator_.cluster.submit(work);
   return job->status();
 }
 

@@ -46,8 +46,12 @@ void Cluster::Loop::relay(const SessionPtr& session, const std::vector<v1::Readi
 }
 
 void Cluster::Loop::handle(const std::function<void(double)>& event) {
+  const double pauses = pauses_.seconds();
   turned_at = now_ = Clock::now();
-  event(seconds_between(epoch_, now_));
+  const double now = seconds_between(epoch_, now_);
+  if (pauses > pauses_seen_)
+    scheduler.was_stopped(now - (pauses - std::exchange(pauses_seen_, pauses)), now);
+  event(now);
   for (const Command& command : scheduler.take_commands()) {
     std::visit([this](const auto& each) { obey(each); }, command);
   }
@@ -63,7 +67,11 @@ void Cluster::Loop::tick() {
   ticker_.expires_after(to_duration(Scheduler::tick_seconds));
   ticker_.async_wait([this](std::error_code) {
     ticking_ = false;
-    handle([this](double now) { scheduler.tick(now); });
+    handle([this](double now) {
+      for (const auto& [id, session] : sessions_)
+        scheduler.heard(id, seconds_between(epoch_, session->last_heard()), now);
+      scheduler.tick(now);
+    });
     for (const auto& [number, work] : work_) {
       work->job->set_step(scheduler.is_stranded(number) ? "waiting for a worker to connect"
                                                         : "multiplying");
@@ -93,6 +101,7 @@ void Cluster::Loop::tidy() {
 void Cluster::Loop::obey(const Started& started) {
   Work& work = *work_.at(started.job);
   if (!work.started_at) work.started_at = now_;
+  work.account.begin_stretch(now_);
   work.job->start(*work.started_at);
 }
 

@@ -10,6 +10,7 @@
 #include <set>
 #include <thread>
 
+#include "common/pause_watch.h"
 #include "coordinator/backlog.h"
 #include "coordinator/cluster.h"
 #include "coordinator/cluster_metrics.h"
@@ -70,6 +71,8 @@ class Cluster::Loop {
   ClusterMetrics metrics_;
   const Clock::time_point epoch_ = Clock::now();
   Clock::time_point now_;
+  PauseWatch pauses_;
+  double pauses_seen_ = 0;
   std::map<int64_t, SessionPtr> sessions_;
   std::set<int64_t> draining_;
   Backlog backlog_;

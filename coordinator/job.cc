@@ -29,7 +29,7 @@ Job::Job(Journal& journal, const SavedJob& saved, std::optional<StoredMatrix> re
   record_ = saved.results->jobs.at(0);
   timeline_ = std::exchange(record_.timeline, {});
   notes_ = saved.results->notes;
-  ended_at_ = Clock::now() - to_duration(saved.seconds_since_end);
+  ended_at_ = Clock::now() - to_duration(saved.seconds_since_save);
   has_ended_ = true;
 }
 
@@ -43,9 +43,26 @@ void Job::set_step(const std::string& step) {
   step_ = step;
 }
 
+void Job::set_prepared(double seconds, std::optional<double> subnormal_share) {
+  const std::scoped_lock lock(mutex_);
+  record_.prepare_seconds = seconds;
+  record_.subnormal_share = subnormal_share;
+}
+
+void Job::add_disk_seconds(double seconds) {
+  const std::scoped_lock lock(mutex_);
+  if (journal_.is_durable()) record_.disk_seconds = record_.disk_seconds.value_or(0) + seconds;
+}
+
 void Job::start(Clock::time_point at) {
   const std::scoped_lock lock(mutex_);
   started_at_ = at;
+  // A job that was resumed began before this coordinator did, and its time holds its second wait.
+  if (at < accepted_at_) {
+    record_.prepare_seconds.reset();
+  } else {
+    record_.queue_seconds = seconds_between(accepted_at_, at) - record_.prepare_seconds.value_or(0);
+  }
   if (!ended_at_) record_.state = "running";
 }
 
@@ -75,6 +92,7 @@ void Job::set_account(const JobRecord& account) {
   record_.seconds = account.seconds;
   record_.ideal_seconds = account.ideal_seconds;
   record_.lower_bound_seconds = account.lower_bound_seconds;
+  record_.coordinator_stopped_seconds = account.coordinator_stopped_seconds;
   record_.emulated = account.emulated || request.has_slowdown();
   record_.workers = account.workers;
   record_.losses = account.losses;
@@ -88,6 +106,7 @@ bool Job::end(const std::function<void(JobRecord&)>& change, const StoredMatrix*
   change(last);
   const Results results = results_with(last, true);
   lock.unlock();
+  const auto saving_since = Clock::now();
   try {
     journal_.end(results, kept);
   } catch (const Error& error) {
@@ -95,6 +114,7 @@ bool Job::end(const std::function<void(JobRecord&)>& change, const StoredMatrix*
     if (last.verified) throw;
     log_warning("the end of job {} is not saved: {}", last.id, error.what());
   }
+  add_disk_seconds(seconds_since(saving_since));
   lock.lock();
   change(record_);
   if (kept) result_ = *kept;
@@ -104,11 +124,13 @@ bool Job::end(const std::function<void(JobRecord&)>& change, const StoredMatrix*
   return true;
 }
 
-bool Job::succeed(double verify_seconds, const StoredMatrix& result) {
+bool Job::succeed(double verify_seconds, std::optional<double> verified_to,
+                  const StoredMatrix& result) {
   return end(
       [&](JobRecord& record) {
         record.state = "done";
         record.verified = true;
+        record.verified_to = verified_to;
         record.verify_seconds = verify_seconds;
       },
       request.keep_result() ? &result : nullptr);
@@ -151,7 +173,9 @@ Matrix Job::result() const {
 }
 
 void Job::release_result() {
+  const auto start = Clock::now();
   if (keeps_result()) journal_.release_result(request.id());
+  add_disk_seconds(seconds_since(start));
   const std::scoped_lock lock(mutex_);
   result_.reset();
 }

@@ -22,6 +22,9 @@ class Job {
   const uint64_t verifier_seed;
 
   void set_step(const std::string& step);
+  void set_prepared(double seconds, std::optional<double> subnormal_share);
+  // It does nothing if there is no --state-dir.
+  void add_disk_seconds(double seconds);
   void start(Clock::time_point at);
   void add_note(const std::string& note);
   void add_progress(int64_t elements);
@@ -33,7 +36,8 @@ class Job {
 
   // A job ends once; each returns whether this call ended it. The end is saved before anyone sees
   // it, so these stay off the event loop.
-  bool succeed(double verify_seconds, const StoredMatrix& result);
+  bool succeed(double verify_seconds, std::optional<double> verified_to,
+               const StoredMatrix& result);
   bool fail(const std::string& error);
   bool cancel();
 
@@ -63,6 +67,7 @@ class Job {
   int64_t committed_elements_ = 0;
   std::map<std::string, std::pair<double, double>> traffic_;  // In and out, by worker.
   std::vector<Span> timeline_;
+  const Clock::time_point accepted_at_ = Clock::now();
   Clock::time_point started_at_;
   std::optional<Clock::time_point> ended_at_;
   std::optional<StoredMatrix> result_;

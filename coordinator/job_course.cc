@@ -64,7 +64,8 @@ void Cluster::Loop::schedule(const WorkPtr& work, double now) {
 
 void Cluster::Loop::conclude(const WorkPtr& work, const JobRecord& account) {
   save_tiles(*work);
-  work->job->set_account(whole_account(*work, account, now_));
+  work->job->set_account(work->account.end_stretch(account, work->tiles, work->job->spec.shape,
+                                                   work->started_at.value_or(now_), now_));
   work->job->set_step("verifying");
   off_the_loop(work->job, [this, work] {
     const auto faults = verify(*work);
@@ -96,7 +97,7 @@ void Cluster::Loop::redo(const WorkPtr& work, const std::map<std::string, std::s
   for (const FinishedTile& tile : work->tiles)
     job->add_progress(is_suspect(tile) ? -tile.place.count() : 0);
   std::erase_if(work->tiles, is_suspect);
-  work->interruption = &Losses::rework;
+  work->account.fail_verification(now_);
 
   const auto& chosen = job->spec.workers;
   const bool nobody_left =

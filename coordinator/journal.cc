@@ -55,7 +55,7 @@ std::vector<SavedJob> Journal::load() {
         job.shape = {row.integer(3), row.integer(4), row.integer(5)};
         job.verifier_seed = row.integer(6);
         job.seconds_since_start = age(row.number(7));
-        job.seconds_since_end = age(row.number(8));
+        job.seconds_since_save = age(row.number(8));
         job.c_file = row.bytes(9);
         if (const std::string json = row.bytes(10); !json.empty())
           job.results = results_from_json(json, "state.db");
@@ -88,9 +88,11 @@ void Journal::add_tiles(const std::string& job, double seconds_since_start, cons
   Database& database = state_.database();
   database.transaction([&] {
     bool running = false;
+    // Until a job has results, `ended_at` is when its last tiles were saved.
     database.run(
-        "UPDATE jobs SET started_at = ?, c_file = ? WHERE id = ? AND results IS NULL RETURNING id",
-        {started_at, c.file, job}, [&](const Database::Row&) { running = true; });
+        "UPDATE jobs SET started_at = ?, ended_at = ?, c_file = ? WHERE id = ? AND results IS NULL "
+        "RETURNING id",
+        {started_at, unix_time(), c.file, job}, [&](const Database::Row&) { running = true; });
     for (size_t index = 0; running && index < tiles.size(); ++index) {
       const auto& [place, worker, digests] = tiles[index];
       database.run("REPLACE INTO tiles VALUES (?, ?, ?, ?, ?, ?, ?)",

@@ -21,7 +21,7 @@ struct SavedJob {
   Shape shape;
   uint64_t verifier_seed = 0;
   double seconds_since_start = 0;
-  double seconds_since_end = 0;
+  double seconds_since_save = 0;  // Of its last tiles, or of its end; 0 if that is not known.
   std::string c_file;
   std::optional<Results> results;  // Once it has ended.
   std::vector<FinishedTile> tiles;

@@ -24,10 +24,13 @@ void check_hello(const v1::Hello& hello) {
   }
   const v1::WorkerInfo& info = hello.info();
   check_worker_name(info.name());
-  const bool sane = info.flops_per_second() >= 1 && info.flops_per_second() < 1e20 &&
-                    (info.link() == 0 || (info.link() >= 1 && info.link() < 1e15)) &&
-                    info.cache_bytes() >= least_cache_bytes && hello.efficient_edge() >= 1 &&
-                    hello.efficient_edge() <= 1 << 20 && info.ByteSizeLong() < 4 * kib;
+  const bool sane =
+      info.flops_per_second() >= 1 && info.flops_per_second() < 1e20 &&
+      (info.link() == 0 || (info.link() >= 1 && info.link() < 1e15)) &&
+      (info.memory_rate() == 0 || (info.memory_rate() >= 1 && info.memory_rate() < 1e18)) &&
+      info.last_cache_bytes() >= 0 && info.cache_bytes() >= least_cache_bytes &&
+      hello.efficient_edge() >= 1 && hello.efficient_edge() <= 1 << 20 &&
+      info.ByteSizeLong() < 4 * kib;
   if (!sane)
     throw InputError("worker {} gave a speed, link, cache or tile size that cannot be right",
                      info.name());
@@ -76,7 +79,7 @@ std::pair<SessionPtr, SessionPtr> Roster::admit(const v1::Hello& hello, bool rem
   std::erase_if(bans_, [](const auto& ban) { return ban.second.until < Clock::now(); });
   for (const auto& [banned, ban] : bans_) {
     if (banned != name && ban.instance != hello.instance()) continue;
-    throw InputError("this worker is shut out, because {};\nonce it is repaired, run hcpactl rm {}",
+    throw InputError("this worker is shut out, because {}; once it is repaired, run hcpactl rm {}",
                      ban.reason, banned);
   }
   if (!older && sessions_.size() >= most_workers)

@@ -17,6 +17,7 @@ Session::Session(const v1::Hello& hello, const std::string& unique_name, bool is
            .cache_bytes = info.cache_bytes(),
            .efficient_edge = hello.efficient_edge(),
            .emulated = info.emulated()} {
+  if (info.memory_rate() > 0) spec.memory = {info.memory_rate(), 1.0 * info.last_cache_bytes()};
   info.set_name(unique_name);
   info.set_shares_cores(!remote || info.machine() == host_name());
 }

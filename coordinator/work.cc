@@ -1,5 +1,6 @@
 #include "coordinator/work.h"
 
+#include "common/matrix/subnormals.h"
 #include "common/parallel.h"
 #include "coordinator/admission.h"
 
@@ -27,14 +28,11 @@ StoredMatrix room_for_c(const Shape& shape, MatrixStore& store) {
 }
 
 Verifier make_verifier(const Work& work) {
-  const v1::JobRequest& request = work.job->request;
   const Shape& shape = work.job->spec.shape;
-  const Tolerance tolerance = request.has_random() ? Tolerance::generated : Tolerance::any_data;
-  if (work.a != nullptr) return {*work.a, *work.b, tolerance, work.job->verifier_seed};
-  const uint64_t seed = request.random().seed();
+  if (work.a != nullptr) return {*work.a, *work.b, work.job->verifier_seed};
+  const uint64_t seed = work.job->request.random().seed();
   return {{RandomMatrix::a(seed), shape.m, shape.k},
           {RandomMatrix::b(seed), shape.k, shape.n},
-          tolerance,
           work.job->verifier_seed};
 }
 
@@ -73,7 +71,7 @@ WorkPtr hold_operands(const v1::JobRequest& request, MatrixStore& store) {
 void restore_progress(Work& work, SavedJob saved, MatrixStore& store) {
   if (saved.seconds_since_start == 0) return;
   work.started_at = Clock::now() - to_duration(saved.seconds_since_start);
-  work.interruption = &Losses::absent;
+  work.account.resume(0, saved.seconds_since_save);
   if (work.job->spec.fetched) {
     const auto c = store.reopen(saved.c_file, saved.shape.m, saved.shape.n);
     if (!c) return;
@@ -81,13 +79,17 @@ void restore_progress(Work& work, SavedJob saved, MatrixStore& store) {
   }
   work.tiles = std::move(saved.tiles);
   work.saved_tiles = work.tiles.size();
-  for (const FinishedTile& tile : work.tiles) work.job->add_progress(tile.place.count());
+  int64_t elements = 0;
+  for (const FinishedTile& tile : work.tiles) elements += tile.place.count();
+  work.job->add_progress(elements);
+  work.account.resume(2.0 * elements * saved.shape.k, saved.seconds_since_save);
   work.job->add_note(
       fmt::format("Job {} was resumed after the coordinator restarted, with {} tiles already done.",
                   saved.request.id(), work.tiles.size()));
 }
 
 void prepare(Work& work, MatrixStore& store) {
+  const auto start = Clock::now();
   const v1::JobRequest& request = work.job->request;
   const JobSpec& spec = work.job->spec;
   const Shape& shape = spec.shape;
@@ -103,6 +105,9 @@ void prepare(Work& work, MatrixStore& store) {
   work.a = a;
   work.b = b;
   if (!spec.fetched) work.verifier = make_verifier(work);
+  work.job->set_prepared(seconds_since(start), request.has_random()
+                                                   ? std::nullopt
+                                                   : subnormal_share(a->view(), b->view()));
 }
 
 std::map<std::string, std::string> verify(Work& work) {
@@ -114,35 +119,9 @@ std::map<std::string, std::string> verify(Work& work) {
   // A client that hears of the end may remove the operands at once.
   work.verifier.reset();
   work.a = work.b = nullptr;
-  if (verdict.unchecked > 0) work.job->add_note(verdict.describe_unchecked());
-  work.job->succeed(seconds_since(start), std::exchange(work.c, {}));
+  for (const std::string& reservation : verdict.reservations()) work.job->add_note(reservation);
+  work.job->succeed(seconds_since(start), verdict.verified_to(), std::exchange(work.c, {}));
   return {};
-}
-
-JobRecord whole_account(const Work& work, JobRecord last, Clock::time_point now) {
-  if (work.interruption == nullptr || !work.started_at) return last;
-  std::map<std::string, WorkerShare> shares;
-  for (WorkerShare share : last.workers) {
-    share.tiles = 0;
-    share.flops = 0;
-    shares[share.name] = share;
-  }
-  for (const FinishedTile& tile : work.tiles) {
-    WorkerShare& share = shares[tile.worker];
-    share.name = tile.worker;
-    share.left_out.clear();
-    ++share.tiles;
-    share.flops += 2.0 * tile.place.count() * work.job->spec.shape.k;
-  }
-  last.workers.clear();
-  for (const auto& [name, share] : shares) last.workers.push_back(share);
-  last.seconds = std::max(1e-9, seconds_between(*work.started_at, now));
-  if (!last.losses || !last.ideal_seconds) return last;
-  // The last stretch's losses stand, and all else beyond the ideal is the interruption's.
-  double rest = *last.seconds - *last.ideal_seconds;
-  for (const LossCause& cause : loss_causes) rest -= *last.losses.*cause.seconds;
-  *last.losses.*(rest > 0 ? work.interruption : &Losses::unexplained) += rest;
-  return last;
 }
 
 }  // namespace hcpa

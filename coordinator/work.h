@@ -3,6 +3,7 @@
 #include "common/matrix/verifier.h"
 #include "coordinator/job.h"
 #include "coordinator/matrix_store.h"
+#include "coordinator/whole_account.h"
 
 namespace hcpa {
 
@@ -18,8 +19,7 @@ struct Work {
   std::optional<Clock::time_point> started_at;
   std::vector<FinishedTile> tiles;
   size_t saved_tiles = 0;
-  // Set when the scheduler takes up a job that had begun: where the time until then went.
-  double Losses::*interruption = nullptr;
+  WholeAccount account;
   int losses_without_progress = 0;  // Of workers, as they computed its tiles.
   int64_t last_lease_at_loss = 0;
   int failed_verifications = 0;
@@ -35,8 +35,5 @@ void restore_progress(Work& work, SavedJob saved, MatrixStore& store);
 void prepare(Work& work, MatrixStore& store);
 // Ends the job if its product is right. Otherwise returns what each worker got wrong, in words.
 std::map<std::string, std::string> verify(Work& work);
-
-// The account of the whole job, from the scheduler's account of its last stretch.
-JobRecord whole_account(const Work& work, JobRecord last, Clock::time_point now);
 
 }  // namespace hcpa

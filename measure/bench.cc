@@ -39,13 +39,17 @@ void choose_bands(Device& device, std::vector<Entrant>& entrants, Operands& oper
     if (entrant.kernel->role == Role::peer) continue;
     entrant.record.shape.m = affordable_rows(device, *entrant.kernel, operands, m, seconds);
   }
-  // A peer runs the same band as our fastest kernel.
+  // A peer runs the same band as our fastest kernel. So does a tuned one that is nearly as fast,
+  // since the height of a band changes how well packing B pays.
   int64_t widest = 0;
   for (const Entrant& entrant : entrants) {
     if (entrant.kernel->role != Role::peer) widest = std::max(widest, entrant.record.shape.m);
   }
   for (Entrant& entrant : entrants) {
-    if (entrant.kernel->role == Role::peer && widest > 0) entrant.record.shape.m = widest;
+    const Role role = entrant.kernel->role;
+    int64_t& rows = entrant.record.shape.m;
+    if (widest > 0 && (role == Role::peer || (role == Role::tuned && 5 * rows >= 2 * widest)))
+      rows = widest;
   }
 }
 
@@ -72,7 +76,11 @@ void verify_and_warm_up(Device& device, Entrant& entrant, Operands& operands,
   if (entrant.kernel->role != Role::peer)
     entrant.record.counters = device.occupancy(*entrant.kernel, gemm);
   entrant.record.verified = verdict.passed();
-  if (!verdict.passed()) entrant.record.error = verdict.describe();
+  if (verdict.passed()) {
+    entrant.record.verified_to = verdict.verified_to();
+  } else {
+    entrant.record.error = verdict.describe();
+  }
   size_samples(entrant, seconds);
 }
 
@@ -115,6 +123,9 @@ Results bench(Device& device, const std::vector<const Kernel*>& kernels, const S
     entrant.record = describe_run(*entrant.kernel, info, gemm.shape());
     entrant.record.resident_in = cache_holding(gemm.shape(), info);
     entrant.record.transposed = name_of(effort.transposed);
+    if (const TrafficModel& traffic = entrant.kernel->traffic_with_b_transposed;
+        traffic && effort.transposed.b)
+      entrant.record.bytes = traffic(gemm.shape(), info);
     if (entrant.record.shape.m < shape.m) entrant.record.full_m = shape.m;
     verify_and_warm_up(device, entrant, operands, verifier, effort);
   }

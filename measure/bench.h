@@ -19,7 +19,7 @@ struct Effort {
   Transfers transfers = Transfers::ours;
   // If set, each kernel's error against FP64 is measured too.
   std::optional<Values> values;
-  Transposed transposed;  // On a CPU, and not with bands.
+  Transposed transposed;  // On a CPU. A transposed A has no bands.
 };
 
 // Times kernels on the generator's operands. Each is first run and verified, which also warms it

@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <mutex>
-
 #include "common/error.h"
-#include "common/matrix/fp64.h"
 #include "common/parallel.h"
 #include "common/units.h"
 #include "kernels/cpu/isa/isa.h"
@@ -91,28 +88,20 @@ Gemm Operands::band(int64_t rows) {
           transposed_};
 }
 
-Verifier Operands::verifier() const {
-  return {a_.rows(), b_.rows(),
-          values_ == Values::uniform ? Tolerance::generated : Tolerance::any_data};
-}
+Verifier Operands::verifier() const { return {a_.rows(), b_.rows()}; }
 
 double Operands::relative_error(ConstView c) const {
   std::vector<int64_t> rows;
   for (int64_t i = 0; i < c.rows; i += ceil_div(c.rows, 2 * rows_per_pass)) rows.push_back(i);
-  const auto a_rows = copy_rows(a_.rows(), rows);
-  std::mutex mutex;
+  const ExactRows exact(a_.rows(), b_.rows(), rows);
   double errors = 0;
   double squares = 0;
-  for_ranges(c.columns, shape_.k * std::ssize(rows), [&](int64_t begin, int64_t end) {
-    const ExactRows exact(a_rows, b_.rows(), begin, end);
-    const std::scoped_lock lock(mutex);
-    for (size_t r = 0; r < rows.size(); ++r) {
-      for (int64_t j = begin; j < end; ++j) {
-        errors += std::pow(c(rows[r], j) - exact.values[r][j - begin], 2);
-        squares += std::pow(exact.values[r][j - begin], 2);
-      }
+  for (size_t r = 0; r < rows.size(); ++r) {
+    for (int64_t j = 0; j < c.columns; ++j) {
+      errors += std::pow(c(rows[r], j) - exact.value(r, j), 2);
+      squares += std::pow(exact.value(r, j), 2);
     }
-  });
+  }
   return squares > 0 ? std::sqrt(errors / squares) : 0;
 }
 

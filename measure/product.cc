@@ -1,6 +1,8 @@
 #include "measure/product.h"
 
+#include "common/matrix/subnormals.h"
 #include "common/matrix/verifier.h"
+#include "kernels/cpu/probe.h"
 #include "kernels/pipeline/host_product.h"
 #include "measure/machine.h"
 
@@ -10,7 +12,7 @@ Results measure_product(Device& device, const Kernel& kernel, const Gemm& host, 
                         const Progress& progress) {
   const auto seconds = multiply_from_host(device, kernel, host, cache_bytes, progress.part(0, 0.9));
   progress.report(0.9, "verifying");
-  const Verdict verdict = Verifier(host.a, host.b, Tolerance::any_data).check(host.c);
+  const Verdict verdict = Verifier(host.a, host.b).check(host.c);
 
   Measurement record = describe_run(kernel, device.info(), host.shape());
   record.verified = verdict.passed();
@@ -21,9 +23,13 @@ Results measure_product(Device& device, const Kernel& kernel, const Gemm& host, 
     record.samples = {seconds.kernel};
     if (device.info().is_gpu()) record.seconds_with_transfers = seconds.with_transfers;
   }
+  if (verdict.passed()) record.verified_to = verdict.verified_to();
+  record.subnormal_share = subnormal_share(host.a, host.b);
+  if (record.subnormal_share && !device.info().is_gpu())
+    record.subnormal_slowdown = subnormal_slowdown();
   Results results = describe_device(device.info());
   results.measurements = {record};
-  if (verdict.unchecked > 0) results.notes = {verdict.describe_unchecked()};
+  if (verdict.passed()) results.notes = verdict.reservations();
   return results;
 }
 

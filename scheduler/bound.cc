@@ -22,6 +22,19 @@ double share_within(const JobSpec& job, double bytes_in, double bytes_out) {
                   job.fetched ? bytes_out / shape.c_bytes() : unlimited);
 }
 
+// The largest share whose operands and tiles pass through a device's memory in so many seconds.
+double share_within(const Shape& shape, const Memory& memory, double seconds) {
+  if (memory.bytes_per_second == unlimited) return unlimited;
+  const double elements = (memory.bytes_per_second * seconds + memory.cached_bytes) / 4;
+  const double k = shape.k;
+  const double narrow = std::min(shape.m, shape.n);
+  // A square of side s takes 2ks + s² elements. Beyond the narrow side, it can only grow longer.
+  const double side = elements / (std::sqrt(k * k + elements) + k);
+  const double area =
+      side <= narrow ? side * side : narrow * (elements - k * narrow) / (k + narrow);
+  return area / shape.m / shape.n;
+}
+
 // Cuts the shares of the workers behind a pipe down to what so many bytes allow. The highest rank
 // is served first.
 void divide(Pipe pipe, double bytes, const JobSpec& job, const std::vector<Capacity>& workers,
@@ -54,7 +67,8 @@ Bound shares_within(double seconds, const JobSpec& job, const std::vector<Capaci
     const double bytes = std::min(worker.link, pipes.rate(worker.pipe)) * seconds;
     const double by_speed = worker.flops_per_second * seconds / job.shape.flops();
     const double by_link = share_within(job, bytes + worker.held_bytes, bytes);
-    const double share = bound.shares.emplace_back(std::min({1.0, by_speed, by_link}));
+    const double share = bound.shares.emplace_back(
+        std::min({1.0, by_speed, by_link, share_within(job.shape, worker.memory, seconds)}));
     // A share's bytes grow with its square root, so a shared pipe is best spent on the largest.
     const double balance = share / std::max(by_speed, by_link);
     ranks.push_back(share / (1 + loss_in_balance * balance * balance));

@@ -11,6 +11,7 @@ struct Capacity {
   double link = unlimited;
   Pipe pipe = Pipe::none;
   double held_bytes = 0;  // Of the operands, from an earlier job.
+  Memory memory;
 };
 
 struct Bound {
@@ -22,8 +23,8 @@ struct Bound {
 // The fewest bytes of A and B from which a share of C can be computed: those of a square of it.
 double least_bytes_in(const Shape& shape, double share);
 
-// The least, over all shares, of the longest of: each worker's compute time, each link's time in
-// each direction, and the time on each shared pipe.
+// The least, over all shares, of the longest of: each worker's compute time and the time on its
+// memory, each link's time in each direction, and the time on each shared pipe.
 Bound lower_bound(const JobSpec& job, const std::vector<Capacity>& workers, const Pipes& pipes);
 // The same, except that a shared pipe goes first to the workers with time to spare, even if their
 // links are a little slower.

@@ -1,48 +1,124 @@
 #include "scheduler/ledger.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace hcpa::scheduling {
 namespace {
 
-double within(const Seat& seat, double begin, double end) {
-  return std::max(0.0, end - std::max(begin, seat.present_since));
+using Cause = double Losses::*;
+
+// Two hosts' clocks may run apart by this much.
+constexpr double clock_drift = 2e-4;
+
+double overlap(const std::vector<Interval>& intervals, double begin, double end) {
+  double seconds = 0;
+  for (const Interval& each : intervals)
+    seconds += std::max(0.0, std::min(end, each.end) - std::max(begin, each.begin));
+  return seconds;
+}
+
+// On the coordinator's own host there is no network to wait for.
+Cause cause_of_waits(const Seat& seat) {
+  return seat.spec.local ? &Losses::copying : &Losses::network;
+}
+
+// The seconds from the worker's last entry until `end` that lie within this seat's time.
+double within(const Seat& seat, double end) {
+  return std::max(0.0, end - std::max(seat.worker->accounted_until, seat.present_since));
+}
+
+// Books what the scheduler's clock saw until `end`. Where the coordinator was stopped or the worker
+// silent, that is the cause. The rest goes to `cause`, or if that is null to nothing.
+void book_seen(Seat& seat, Cause cause, double end) {
+  const double begin = end - within(seat, end);
+  const double stopped = overlap(seat.job->stops, begin, end);
+  const double silent = overlap(seat.worker->silences, begin, end);
+  seat.seconds.coordination += stopped;
+  seat.seconds.absent += silent;
+  if (cause != nullptr) seat.seconds.*cause += end - begin - stopped - silent;
+}
+
+void advance(Worker& worker, double end) {
+  worker.accounted_until = std::max(worker.accounted_until, end);
+  std::erase_if(worker.silences,
+                [&](const Interval& silence) { return silence.end <= worker.accounted_until; });
 }
 
 // For the job that `owner` sits in the interval has this cause; to the others it is `other_jobs`.
-void book(Worker& worker, const Seat& owner, double Losses::*cause, double end) {
-  for (Seat* seat : worker.seats) {
-    seat->seconds.*(seat == &owner ? cause : &Losses::other_jobs) +=
-        within(*seat, worker.accounted_until, end);
-  }
-  worker.accounted_until = std::max(worker.accounted_until, end);
+void book_seen(Worker& worker, const Seat& owner, Cause cause, double end) {
+  for (Seat* seat : worker.seats)
+    book_seen(*seat, seat == &owner ? cause : &Losses::other_jobs, end);
+  advance(worker, end);
+}
+
+// The same for time that the worker's own clock saw.
+void book_reported(Worker& worker, const Seat& owner, Cause cause, double end) {
+  for (Seat* seat : worker.seats)
+    seat->seconds.*(seat == &owner ? cause : &Losses::other_jobs) += within(*seat, end);
+  advance(worker, end);
+}
+
+// Passes over time that no report covers.
+void skip(Worker& worker, double end) {
+  for (Seat* seat : worker.seats) book_seen(*seat, nullptr, end);
+  advance(worker, end);
+}
+
+// One that did its share of a fixed split, or that has no link, has merely finished early.
+bool is_idle_for_its_link(const Seat& seat) {
+  const bool could_steal = seat.job->spec.schedule == Schedule::steal && !seat.spec.local;
+  return seat.assignment.limited_by_link && (seat.share.tiles == 0 || could_steal);
+}
+
+// When the worker took up the tile of a report that has just come.
+double start_of(const Worker& worker, const TileTimes& times, double now) {
+  // Laid end to end, reports carry none of the jitter of their way here.
+  if (worker.reports_are_continuous) return worker.accounted_until + times.idle;
+  const double latest = now - times.with_the_tile();
+  if (!worker.idle_since) return latest;
+  // Time that the report leaves out must not pass for a longer wait before the tile.
+  return std::min(latest, std::max(worker.accounted_until,
+                                   *worker.idle_since + times.idle * (1 + clock_drift)));
 }
 
 std::string why_left_out(const Seat& seat) {
   if (!seat.job->grid.fits(seat.spec.cache_bytes))
     return "its cache is too small for this job's tiles";
   if (seat.worker == nullptr) return "it was lost";
-  if (seat.assignment.limited_by_link) {
-    return "moving a tile's data over its link would take longer than the others need to finish";
-  }
-  return "the others would finish a tile before it could";
+  if (!seat.assignment.limited_by_link) return "the others would finish a tile before it could";
+  return seat.spec.local ? "the host's copying limits this job, and the others do more with it"
+                         : "moving a tile's data over its link would take longer than the others "
+                           "need to finish";
 }
 
 }  // namespace
 
 void book_report(Worker& worker, Lease& lease, const TileTimes& times, double now) {
   const Seat& seat = *lease.seat;
-  // Laid end to end, reports carry none of the jitter of their way here.
-  double at = worker.reports_are_continuous ? worker.accounted_until : now - times.total();
-  worker.accounted_until = std::max(worker.accounted_until, at);
+  double at = start_of(worker, times, now);
+  skip(worker, at - times.idle);
   worker.reports_are_continuous = true;
-  book(worker, seat, &Losses::coordination, at += times.idle);
-  book(worker, seat, &Losses::network, at += times.results);
-  book(worker, seat, seat.job->spec.shipped ? &Losses::network : &Losses::kernel,
-       at += times.blocks);
-  book(worker, seat, &Losses::pcie, at += times.copies);
-  lease.compute_seconds = within(seat, worker.accounted_until, at + times.compute);
-  book(worker, seat, &Losses::rework, at + times.compute);
+  book_seen(worker, seat, &Losses::coordination, at);
+
+  // A worker waits for a stopped coordinator as it would for a slow link.
+  double stopped = overlap(seat.job->stops, at, at + times.with_the_tile());
+  const auto book_wait = [&](Cause cause, double seconds) {
+    const double for_the_coordinator = std::min(stopped, seconds);
+    stopped -= for_the_coordinator;
+    book_reported(worker, seat, &Losses::coordination, at + for_the_coordinator);
+    book_reported(worker, seat, cause, at += seconds);
+  };
+  book_reported(worker, seat, &Losses::absent, at += times.paused);
+  book_wait(cause_of_waits(seat), times.results);
+  if (seat.job->spec.shipped) {
+    book_wait(cause_of_waits(seat), times.blocks);
+  } else {
+    book_reported(worker, seat, &Losses::kernel, at += times.blocks);
+  }
+  book_wait(&Losses::pcie, times.copies);
+  lease.compute_seconds = within(seat, at + times.compute);
+  book_reported(worker, seat, &Losses::rework, at + times.compute);
 }
 
 void book_commit(const Lease& lease) {
@@ -57,31 +133,41 @@ void book_commit(const Lease& lease) {
 
 void book_idleness(Worker& worker, double now) {
   if (worker.current() != nullptr) return;
+  skip(worker, std::min(now, worker.computing_since));
   for (Seat* seat : worker.seats) {
-    const bool sending = !worker.leases.empty();
-    (sending || seat->assignment.limited_by_link ? seat->seconds.network
-                                                 : seat->seconds.imbalance) +=
-        within(*seat, worker.accounted_until, now);
+    const bool waits_for_data = !worker.leases.empty() || is_idle_for_its_link(*seat);
+    book_seen(*seat, waits_for_data ? cause_of_waits(*seat) : &Losses::imbalance, now);
   }
-  worker.accounted_until = std::max(worker.accounted_until, now);
-  worker.reports_are_continuous = false;
+  advance(worker, now);
+  if (std::exchange(worker.reports_are_continuous, false))
+    worker.idle_since = worker.computing_since;
 }
 
 void book_abandonment(Worker& worker, double until) {
   const Lease* lease = worker.current();
   if (lease == nullptr) return book_idleness(worker, until);
-  const double began = lease->ready_at - lease->seat->seconds_for(lease->tile);
-  book(worker, *lease->seat, &Losses::network, std::min(until, began));
-  book(worker, *lease->seat, &Losses::rework, until);
+  const Seat& seat = *lease->seat;
+  skip(worker, std::min(until, worker.computing_since));
+  book_seen(worker, seat, cause_of_waits(seat),
+            std::min(until, lease->ready_at - seat.seconds_for(lease->tile)));
+  book_seen(worker, seat, &Losses::rework, until);
+  // The worker drops its own account of that time.
   worker.reports_are_continuous = false;
+  worker.idle_since.reset();
 }
 
-JobRecord close_books(const Job& job, double now, double shared_link) {
+void book_absence(Seat& seat, double now) {
+  const double stopped = overlap(seat.job->stops, seat.absent_since, now);
+  seat.seconds.coordination += stopped;
+  seat.seconds.absent += now - std::exchange(seat.absent_since, now) - stopped;
+}
+
+JobRecord close_books(Job& job, double now, double shared_link) {
   const bool complete = job.started_at && job.uncommitted_elements == 0;
   JobRecord record{.schedule = name_of(job.spec.schedule), .shape = job.spec.shape};
   Losses losses;
   std::vector<Capacity> capacities;
-  for (const Seat& seat : job.seats) {
+  for (Seat& seat : job.seats) {
     const WorkerSpec& spec = seat.spec;
     record.emulated |= spec.emulated;
     WorkerShare& share = record.workers.emplace_back(seat.share);
@@ -90,17 +176,17 @@ JobRecord close_books(const Job& job, double now, double shared_link) {
     if (!spec.local && spec.link != unlimited) share.link = spec.link;
     if (complete && share.tiles == 0) share.left_out = why_left_out(seat);
     capacities.push_back({spec.flops_per_second, share.link.value_or(unlimited), spec.pipe(),
-                          seat.held_bytes_at_start});
+                          seat.held_bytes_at_start, spec.memory});
 
-    Losses own = seat.seconds;
     if (seat.worker == nullptr) {
-      own.absent += now - seat.absent_since;
-    } else {
-      own.other_jobs += within(seat, seat.worker->accounted_until, now);
+      book_absence(seat, now);
+    } else if (const Worker& worker = *seat.worker; worker.current() != nullptr) {
+      // It has yet to report on a tile of another job.
+      seat.seconds.other_jobs += std::min(within(seat, now), now - worker.computing_since);
     }
-    for (const auto& [name, cause] : loss_causes) {
-      losses.*cause += own.*cause * spec.flops_per_second / job.summed_speed;
-    }
+    if (seat.seconds.absent > 0) share.absent_seconds = seat.seconds.absent;
+    for (const auto& [name, cause] : loss_causes)
+      losses.*cause += seat.seconds.*cause * spec.flops_per_second / job.summed_speed;
   }
   std::sort(record.workers.begin(), record.workers.end(),
             [](const WorkerShare& x, const WorkerShare& y) { return x.name < y.name; });
@@ -109,9 +195,9 @@ JobRecord close_books(const Job& job, double now, double shared_link) {
   record.seconds = std::max(now - *job.started_at, 1e-9);
   record.ideal_seconds = job.spec.shape.flops() / job.summed_speed;
   record.lower_bound_seconds = lower_bound(job.spec, capacities, {.link = shared_link}).seconds;
-  double explained = 0;
-  for (const auto& [name, cause] : loss_causes) explained += losses.*cause;
-  losses.unexplained = *record.seconds - job.spec.remaining_flops() / job.summed_speed - explained;
+  if (!job.stops.empty())
+    record.coordinator_stopped_seconds = overlap(job.stops, *job.started_at, now);
+  losses.close(*record.seconds - job.spec.remaining_flops() / job.summed_speed);
   record.losses = losses;
   return record;
 }

@@ -4,9 +4,10 @@
 
 namespace hcpa::scheduling {
 
-// The loss ledger. Every second of a worker goes to one cause in each job that it has a seat in.
-// While it holds tiles, the worker's own clock cuts the time; while it holds none, the scheduler
-// knows why. What neither covers is left over as `unexplained`.
+// The loss ledger. A second of a worker goes to one cause in each job that it has a seat in, if a
+// clock saw it. From a lease to its report that is the worker's own clock. From a report to the
+// next lease, and for a lease that is withdrawn, it is the scheduler's. What neither covers, such
+// as time that a worker leaves out of its reports, is left over as `unexplained`.
 
 // Books a worker's report on a tile. The compute time counts as rework until the tile commits.
 void book_report(Worker& worker, Lease& lease, const TileTimes& times, double now);
@@ -16,8 +17,10 @@ void book_commit(const Lease& lease);
 void book_idleness(Worker& worker, double now);
 // Books the time spent on the current lease, which is about to be withdrawn.
 void book_abandonment(Worker& worker, double until);
+// Books the time for which a seat has had no worker.
+void book_absence(Seat& seat, double now);
 
 // The job as it stands; with its times and losses if it is complete.
-JobRecord close_books(const Job& job, double now, double shared_link);
+JobRecord close_books(Job& job, double now, double shared_link);
 
 }  // namespace hcpa::scheduling

@@ -9,6 +9,8 @@ namespace hcpa {
 namespace {
 
 constexpr size_t residues_kept = 16;
+// A worker speaks four times a second, even with nothing to say.
+constexpr double shortest_silence_seconds = 0.6;
 
 bool may_take_part(const WorkerSpec& worker, const JobSpec& job) {
   return job.workers.empty() || std::count(job.workers.begin(), job.workers.end(), worker.name) > 0;
@@ -21,7 +23,8 @@ void Scheduler::join(int64_t id, const WorkerSpec& spec, double now) {
                                    .spec = spec,
                                    .flops_per_second = spec.flops_per_second,
                                    .link = spec.link,
-                                   .accounted_until = now};
+                                   .accounted_until = now,
+                                   .idle_since = now};
   for (auto& [job_id, job] : jobs_) {
     if (!may_take_part(spec, job.spec)) continue;
     if (!job.started_at) {
@@ -57,6 +60,22 @@ void Scheduler::leave(int64_t id, double last_heard, double now) {
   for (auto& [key, residue] : residues_) residue.holdings.erase(worker.spec.name);
   workers_.erase(found);
   feed_all(now);
+}
+
+void Scheduler::heard(int64_t id, double last_heard, double now) {
+  const auto found = workers_.find(id);
+  const double begin = std::max(last_heard, running_since_);
+  if (found == workers_.end() || now - begin < shortest_silence_seconds) return;
+  auto& silences = found->second.silences;
+  if (silences.empty() || silences.back().begin != begin) silences.push_back({begin});
+  silences.back().end = now;
+}
+
+void Scheduler::was_stopped(double begin, double now) {
+  running_since_ = now;
+  for (auto& [id, job] : jobs_) {
+    if (job.started_at) job.stops.push_back({begin, now});
+  }
 }
 
 void Scheduler::drain(int64_t id, double now) {
@@ -171,7 +190,7 @@ scheduling::Seat& Scheduler::add_seat(Job& job, Worker& worker, double now) {
   }
   seat->spec.cache_bytes = worker.spec.cache_bytes;
   seat->worker = &worker;
-  seat->seconds.absent += now - seat->absent_since;
+  book_absence(*seat, now);
   seat->present_since = now;
   seat->finish.reset();
   // A new job starts level with the others, and gains no claim from the time before it came.

@@ -56,6 +56,10 @@ class Scheduler {
 
   void join(int64_t worker, const WorkerSpec& spec, double now);
   void leave(int64_t worker, double last_heard, double now);
+  // These two only let the ledger name a cause: when a worker last spoke, and that the caller
+  // itself did not run from `begin` until now.
+  void heard(int64_t worker, double last_heard, double now);
+  void was_stopped(double begin, double now);
   // It keeps the tiles that it has begun, and gets no more.
   void drain(int64_t worker, double now);
   void observe_link(int64_t worker, double bytes_per_second);
@@ -105,6 +109,7 @@ class Scheduler {
   std::map<int64_t, Job> jobs_;
   std::deque<std::pair<std::string, Residue>> residues_;  // The latest last.
   int64_t last_lease_ = 0;
+  double running_since_ = 0;
   std::vector<Command> commands_;
 };
 

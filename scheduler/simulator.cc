@@ -70,6 +70,10 @@ class Simulator {
     while (!agenda_.empty() ||
            (scheduler_.has_jobs() && now() < 2 * agenda_.last_event_time() + 60)) {
       agenda_.run_until(now() + std::max(scenario_.tick_seconds, now() / 100));
+      for (int64_t id = 0; id < std::ssize(nodes_); ++id) {
+        if (const double since = nodes_[id].model.freezes_at; since < now())
+          scheduler_.heard(id, since, now());
+      }
       if (scheduler_.has_jobs()) tell([&] { scheduler_.tick(now()); });
     }
     return result_;
@@ -195,10 +199,10 @@ class Simulator {
                             advance(node);
                           });
       }
-      traffic_[grant.job][node.model.spec.name].first += bytes;
       return transfer(node, Way::out, bytes, std::min(link_of(node), node.model.copy_rate),
                       [=, this, &node, began = now()] {
                         ++task->received;
+                        traffic_[task->grant.job][node.model.spec.name].first += bytes;
                         time_the_link(node, task->grant.worker, bytes, now() - began);
                       });
     }
@@ -237,8 +241,11 @@ class Simulator {
     const double gap = task->multiplied > 0
                            ? 0
                            : scenario_.tile_seconds + crowding * scenario_.crowded_tile_seconds;
-    const double seconds =
-        gap + model.tile_speed.seconds(slab, speed) + crowding * scenario_.crowded_slab_seconds;
+    // Each slab reads its operands and writes C, and all but the first read C too.
+    const double in_memory = (slab.bytes() + (task->multiplied > 0 ? slab.c_bytes() : 0)) /
+                             model.spec.memory.bytes_per_second;
+    const double seconds = gap + std::max(model.tile_speed.seconds(slab, speed), in_memory) +
+                           crowding * scenario_.crowded_slab_seconds;
     node.computing = true;
     host_.work(node.model, seconds, model.threads, [this, task, gap, &node] {
       node.computing = false;
@@ -271,8 +278,8 @@ class Simulator {
     const double rate =
         std::min({link_of(node), node.model.copy_rate,
                   job.fetched ? unlimited : node.model.digest_rate * bytes / tile.bytes()});
-    traffic_[task->grant.job][node.model.spec.name].second += bytes;
-    transfer(node, Way::in, bytes, rate, [this, task, &node] {
+    transfer(node, Way::in, bytes, rate, [this, task, bytes, &node] {
+      traffic_[task->grant.job][node.model.spec.name].second += bytes;
       node.to_send.pop_front();
       // As on the wire, the data carries the report again, in case it overtakes the first.
       report(node, [this, task] {

@@ -41,6 +41,12 @@ struct Pipes {
   }
 };
 
+// A device's memory, from which a worker reads its operands and to which it writes its tiles.
+struct Memory {
+  double bytes_per_second = unlimited;
+  double cached_bytes = 0;  // This much may come from a cache, faster.
+};
+
 struct WorkerSpec {
   std::string name;
   double flops_per_second = 0;  // Its solo speed.
@@ -52,6 +58,7 @@ struct WorkerSpec {
   int64_t cache_bytes = int64_t{1} << 40;
   int64_t efficient_edge = 384;  // Smaller tiles slow its kernel.
   bool emulated = false;
+  Memory memory;
 
   Pipe pipe() const { return shares_link ? Pipe::link : local ? Pipe::host : Pipe::none; }
 };

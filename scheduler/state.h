@@ -12,6 +12,11 @@ namespace hcpa::scheduling {
 
 // The scheduler's own records. Times are seconds on its caller's clock.
 
+struct Interval {
+  double begin = 0;
+  double end = 0;
+};
+
 struct Job;
 struct Seat;
 
@@ -44,6 +49,8 @@ struct Worker {
 
   double accounted_until = 0;
   bool reports_are_continuous = false;  // The next one starts where the last one ended.
+  std::optional<double> idle_since;     // Or else it starts here, if that is known.
+  std::vector<Interval> silences;       // Those that are not booked yet.
 
   std::deque<Lease>::iterator find(int64_t lease);
   // The first lease that is not computed, or null.
@@ -93,6 +100,7 @@ struct Job {
   double unusable_speed = 0;  // Of all seats.
   double unleased_flops = 0;
   int64_t uncommitted_elements = 0;
+  std::vector<Interval> stops;  // When the coordinator did not run.
 };
 
 }  // namespace hcpa::scheduling

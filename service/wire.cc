@@ -51,6 +51,7 @@ void to_wire(const TileTimes& times, v1::TileReport* message) {
   message->set_results(times.results);
   message->set_copies(times.copies);
   message->set_compute(times.compute);
+  message->set_paused(times.paused);
 }
 
 TileTimes from_wire(const v1::TileReport& message) {
@@ -58,8 +59,8 @@ TileTimes from_wire(const v1::TileReport& message) {
     if (!(value >= 0 && value < 1e9)) throw InputError("{} is not a time", value);
     return value;
   };
-  return {seconds(message.idle()), seconds(message.blocks()), seconds(message.results()),
-          seconds(message.copies()), seconds(message.compute())};
+  return {seconds(message.idle()),   seconds(message.blocks()),  seconds(message.results()),
+          seconds(message.copies()), seconds(message.compute()), seconds(message.paused())};
 }
 
 View floats_for(std::string* bytes, int64_t rows, int64_t columns) {

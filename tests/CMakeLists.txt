@@ -3,8 +3,8 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 hcpa_library(test_support
-  SOURCES support/guarded_matrix.cc support/programs.cc support/reference.cc
-          support/scratch_folder.cc support/sgemm_case.cc
+  SOURCES support/guarded_matrix.cc support/operands.cc support/programs.cc
+          support/reference.cc support/scratch_folder.cc support/sgemm_case.cc
   LINK hcpa_common GTest::gmock GTest::gtest_main rapidcheck)
 
 add_custom_target(tests_without_grpc)
@@ -34,7 +34,7 @@ hcpa_tests(scheduler hcpa_scheduler)
 hcpa_tests(analysis hcpa_analysis)
 hcpa_tests(service hcpa_service)
 hcpa_tests(coordinator hcpa_coordinator)
-hcpa_tests(cluster hcpa_coordinator)
+hcpa_tests(cluster hcpa_coordinator hcpa_analysis)
 hcpa_tests(hcpactl)
 # Their reference products would take minutes unoptimised.
 target_compile_options(kernels_tests PRIVATE -O1)
@@ -43,6 +43,14 @@ add_dependencies(hcpactl_tests hcpa_blas)
 add_dependencies(cluster_tests hcpactl)
 add_dependencies(hcpactl_tests hcpactl)
 target_include_directories(cluster_tests SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
+
+# Faults that the tests plant in the real programs.
+foreach(fault slow_disk wrong_blas)
+  add_library(${fault} MODULE planted/${fault}.cc)
+  set_target_properties(${fault} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/planted)
+  add_dependencies(cluster_tests ${fault})
+endforeach()
+set_target_properties(wrong_blas PROPERTIES OUTPUT_NAME openblas SUFFIX .so.0)
 
 # A sanitizer's runtime must come first in a program, so its build cannot be preloaded, or
 # linked into a plain one.

@@ -19,7 +19,7 @@ void export_results(const Results& results, const Worker& worker) {
         ceiling.place, "ceiling", ceiling.name, ceiling.value);
   }
   for (const Measurement& run : results.measurements) {
-    if (!run.seconds) continue;
+    if (!run.seconds || !run.transposed.empty()) continue;
     set({"hcpa_kernel_flops_per_second", "A rung's speed at the ladder's largest size."}, run.place,
         "kernel", run.kernel, run.flops_per_second());
     set({"hcpa_kernel_flops_per_byte",

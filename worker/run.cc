@@ -128,10 +128,15 @@ int run_workers(Daemon& daemon, const std::vector<DeviceChoice>& choices) {
     if (worker.device->info().is_gpu()) warm_up(*worker.device, worker.cache_bytes);
     measure_speeds(worker);
   }
-  for (const Worker& worker : workers) {
+  for (Worker& worker : workers) {
     // The probe of DRAM would outgrow a smaller budget.
-    if (!choices[0].flags.no_ceilings && worker.cache_bytes >= gib)
-      export_results(measure_ceilings(*worker.device, 0.02), worker);
+    if (!choices[0].flags.no_ceilings && worker.cache_bytes >= gib) {
+      const Results measured = measure_ceilings(*worker.device, 0.02);
+      export_results(measured, worker);
+      for (const Ceiling& ceiling : measured.ceilings) {
+        if (ceiling.name == "dram") worker.memory_rate = ceiling.value;
+      }
+    }
     export_sensors(worker);
   }
   daemon.announce({{"coordinator", workers.front().coordinator.text()}});

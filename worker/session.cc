@@ -45,6 +45,9 @@ v1::WorkerMessage hello_from(const Worker& worker) {
   info.set_flops_per_second(worker.solo_speed);
   info.set_link(worker.link_limit);
   info.set_cache_bytes(worker.cache_bytes);
+  info.set_memory_rate(worker.memory_rate);
+  if (!device.caches.empty())
+    info.set_last_cache_bytes(device.caches.back().bytes * device.caches.back().instances);
   info.set_emulated(device.emulated || worker.flops_limit > 0 || worker.link_limit > 0);
   if (const TileSpeed& speed = worker.tile_speed; speed.side > 0) {
     info.set_threads(device.is_gpu() ? 0 : device.threads);

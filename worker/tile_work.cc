@@ -21,7 +21,8 @@ TileWork::TileWork(const Worker& worker, ControlOutbox& outbox, double link, int
       outbox_(outbox),
       streams_(streams),
       metrics_(worker),
-      pipeline_(*worker.device, {worker.cache_bytes}, reserve_bytes(worker), std::move(on_failure)),
+      pipeline_(*worker.device, {worker.cache_bytes}, reserve_bytes(worker), std::move(on_failure),
+                &pauses_),
       inlet_(worker, pipeline_, outbox, link),
       outlet_(worker, outbox, link) {}
 
@@ -99,7 +100,7 @@ std::function<double(double)> TileWork::pace_for(const v1::Lease& lease) const {
 
 // A wait is the bus's fault to the degree that the streams' threads were busy copying.
 void TileWork::blame_copies(TileTimes& times) {
-  const double thread_seconds = streams_ * (times.total() - times.idle);
+  const double thread_seconds = streams_ * times.with_the_tile();
   const auto blame = [&](double& wait, double& before, double now) {
     const double share = std::min(1.0, (now - std::exchange(before, now)) / thread_seconds);
     times.copies += wait * share;

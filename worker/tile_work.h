@@ -30,6 +30,7 @@ class TileWork {
   ControlOutbox& outbox_;
   int streams_;
   TileMetrics metrics_;
+  PauseWatch pauses_;
   TilePipeline pipeline_;
   BlockInlet inlet_;
   ResultOutlet outlet_;

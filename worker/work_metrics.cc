@@ -47,7 +47,7 @@ void TileMetrics::computed(const Shape& tile, int64_t depth, const TileTimes& ti
   count(tile.flops(), traffic_of(worker_, {tile.m, tile.n, depth}, 1.0 * tile.k / depth), times,
         cache_hits);
   kernel_seconds_.Observe(times.kernel);
-  wait_seconds_.Observe(times.blocks + times.results + times.copies);
+  wait_seconds_.Observe(times.waits());
 }
 
 void TileMetrics::count(double flops, const ByLevel& bytes, const TileTimes& times,

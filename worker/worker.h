@@ -20,6 +20,7 @@ struct Worker {
   double link_limit = 0;   // Bytes per second each way; 0 for none.
   int64_t devices_in_process = 1;
   double solo_speed = 0;
+  double memory_rate = 0;  // 0 if its ceilings were not measured.
   TileSpeed tile_speed;
   uint64_t instance = 0;
   Address coordinator;

@@ -3,16 +3,11 @@
 #include <array>
 #include <cmath>
 #include <limits>
-#include <vector>
-
-#include "common/matrix/row_source.h"
+#include <span>
 
 namespace hcpa {
 
 // The FP64 arithmetic that verification is made of.
-
-// Rows that are recomputed in one pass over B.
-inline constexpr size_t rows_per_pass = 8;
 
 // Σ term(i), in several chains: one chain would wait out the latency of every addition.
 template <class Term>
@@ -39,39 +34,5 @@ double sum_unmasked(std::span<const double> probe, Term term) {
 inline bool may_overflow(double magnitude) {
   return magnitude > 0.99 * std::numeric_limits<float>::max();
 }
-
-inline std::vector<std::vector<float>> copy_rows(const RowSource& matrix,
-                                                 std::span<const int64_t> rows) {
-  std::vector<std::vector<float>> copies;
-  std::vector<float> scratch;
-  for (const int64_t i : rows) {
-    const auto row = matrix.row(i, scratch);
-    copies.emplace_back(row.begin(), row.end());
-  }
-  return copies;
-}
-
-// Some rows of A·B and of |A|·|B| in FP64, over the columns [begin, end).
-struct ExactRows {
-  ExactRows(const std::vector<std::vector<float>>& a_rows, const RowSource& b, int64_t begin,
-            int64_t end)
-      : values(a_rows.size(), std::vector<double>(end - begin)), magnitudes(values) {
-    std::vector<float> scratch;
-    for (int64_t p = 0; p < b.rows(); ++p) {
-      const auto b_row = b.row(p, begin, end, scratch);
-      for (size_t r = 0; r < a_rows.size(); ++r) {
-        const double a = a_rows[r][p];
-        for (size_t j = 0; j < b_row.size(); ++j) {
-          const double term = a * b_row[j];
-          values[r][j] += term;
-          magnitudes[r][j] += std::abs(term);
-        }
-      }
-    }
-  }
-
-  std::vector<std::vector<double>> values;
-  std::vector<std::vector<double>> magnitudes;
-};
 
 }  // namespace hcpa

@@ -2,24 +2,21 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <cmath>
 #include <limits>
-#include <mutex>
-#include <tuple>
 
 #include "common/matrix/fp64.h"
 #include "common/parallel.h"
+#include "common/units.h"
 
 namespace hcpa {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double small_product_multiplies = 1 << 24;
-constexpr size_t suspects_recomputed = 6;
 constexpr size_t overflowing_rows_recomputed = 32;
 constexpr int64_t sampled_rows = 16;
-constexpr size_t most_wrong_kept = 1024;
+constexpr double little_proved_above = 1e-3;
 constexpr double overflowing = -1;  // The suspicion of a row whose residual cannot be formed.
 
 std::vector<double> column_norms(const RowSource& matrix) {
@@ -48,20 +45,30 @@ std::string Verdict::describe() const {
                      first.found, first.expected);
 }
 
-std::string Verdict::describe_unchecked() const {
-  return fmt::format(
-      "{} elements of C were not verified: they overflow, or an infinity or NaN feeds them.",
-      unchecked);
+std::optional<double> Verdict::verified_to() const {
+  return exact_norm > 0 ? std::optional(allowed_norm / exact_norm) : std::nullopt;
 }
 
-Verifier::Verifier(RowSource a, RowSource b, Tolerance tolerance, uint64_t seed)
-    : a_(a),
-      b_(b),
-      relative_error_(0x1p-23 * (tolerance == Tolerance::generated ? 16 : a.columns() + 8)),
-      absolute_error_(tolerance == Tolerance::generated ? 0 : 0x1p-126 * a.columns()),
-      column_norms_(column_norms(b)),
-      probe_(b.columns()),
-      rows_(a.rows()) {
+std::vector<std::string> Verdict::reservations() const {
+  std::vector<std::string> sentences;
+  if (unchecked > 0) {
+    sentences.push_back(fmt::format(
+        "{} elements of C were not verified: they overflow, or an infinity or NaN feeds them.",
+        unchecked));
+  }
+  if (allowed_norm > little_proved_above * exact_norm) {
+    sentences.push_back(fmt::format(
+        "These operands let little be proved: a correct FP32 product of them could be off by {}, "
+        "so no smaller error would have been noticed. That happens where terms cancel, underflow "
+        "or all round the same way.",
+        allowed_norm < exact_norm ? format_percent(allowed_norm / exact_norm) + " of C"
+                                  : "more than C itself"));
+  }
+  return sentences;
+}
+
+Verifier::Verifier(RowSource a, RowSource b, uint64_t seed)
+    : a_(a), b_(b), column_norms_(column_norms(b)), probe_(b.columns()), rows_(a.rows()) {
   sample_.period = std::max<int64_t>(1, a.rows() / sampled_rows);
   sample_.first = scramble(seed) % sample_.period;
   draw_probe(seed);
@@ -95,9 +102,9 @@ void Verifier::multiply_probe() {
       bx_magnitude[p] = sum_unmasked(probe_, [&](size_t j) { return std::abs(b[j] * probe_[j]); });
     }
   });
-  const double floor =
-      std::numeric_limits<double>::min() +
-      absolute_error_ * sum(probe_.size(), [&](size_t j) { return std::abs(probe_[j]); });
+  // What underflow alone could do to a row must not make it a suspect.
+  const double floor = std::numeric_limits<double>::min() +
+                       0x1p-102 * sum(probe_.size(), [&](size_t j) { return std::abs(probe_[j]); });
   for_ranges(a_.rows(), a_.columns(), [&](int64_t begin, int64_t end) {
     std::vector<float> scratch;
     for (int64_t i = begin; i < end; ++i) {
@@ -106,50 +113,22 @@ void Verifier::multiply_probe() {
           sum(a.size(), [&](size_t p) { return std::abs(a[p]) * bx_magnitude[p]; });
       rows_[i] = {.norm = std::sqrt(sum(a.size(), [&](size_t p) { return double{a[p]} * a[p]; })),
                   .expected = sum(a.size(), [&](size_t p) { return a[p] * bx[p]; }),
-                  .allowed = relative_error_ * scale + floor};
+                  .scale = scale + floor};
     }
   });
 }
 
-// The row's residual as a share of what is allowed.
 double Verifier::suspicion(ConstView c, int64_t row) const {
   const RowFacts& facts = rows_[row];
   const float* values = c.row(row);
   const double cx = sum_unmasked(probe_, [&](size_t j) { return values[j] * probe_[j]; });
-  if (std::isfinite(cx)) return std::abs(cx - facts.expected) / facts.allowed;
+  if (std::isfinite(cx)) return std::abs(cx - facts.expected) / facts.scale;
   // By Cauchy-Schwarz, the product of the norms bounds every partial sum of an element.
   for (int64_t j = 0; j < c.columns; ++j) {
     const bool explained = probe_[j] == 0 || may_overflow(facts.norm * column_norms_[j]);
     if (!std::isfinite(values[j]) && !explained) return infinity;
   }
   return overflowing;
-}
-
-void Verifier::judge(int64_t row, int64_t column, float found, double expected, double magnitude,
-                     Verdict& verdict) const {
-  if (probe_[column] == 0) return;
-  // Written so that a NaN is not within the tolerance.
-  if (std::abs(found - expected) <= relative_error_ * magnitude + absolute_error_) return;
-  if (!std::isfinite(found) && may_overflow(magnitude)) {
-    ++verdict.unchecked;
-  } else if (verdict.wrong.size() < most_wrong_kept) {
-    verdict.wrong.push_back({row, column, found, expected});
-  }
-}
-
-void Verifier::recompute(ConstView c, std::span<const int64_t> rows, Verdict& verdict) const {
-  const auto a_rows = copy_rows(a_, rows);
-  std::mutex mutex;
-  for_ranges(c.columns, b_.rows() * std::ssize(rows), [&](int64_t begin, int64_t end) {
-    const ExactRows exact(a_rows, b_, begin, end);
-    const std::scoped_lock lock(mutex);
-    for (size_t r = 0; r < rows.size(); ++r) {
-      for (int64_t j = begin; j < end; ++j) {
-        judge(rows[r], j, c(rows[r], j), exact.values[r][j - begin], exact.magnitudes[r][j - begin],
-              verdict);
-      }
-    }
-  });
 }
 
 Verdict Verifier::check(ConstView c) const {
@@ -173,20 +152,18 @@ Verdict Verifier::check(ConstView c) const {
       (overflows ? overflowing_rows : suspects).push_back(i);
     }
   }
-  if (!small && suspects.size() > suspects_recomputed) {
-    std::partial_sort(suspects.begin(), suspects.begin() + suspects_recomputed, suspects.end(),
-                      [&](int64_t x, int64_t y) { return suspicions[x] > suspicions[y]; });
-    suspects.resize(suspects_recomputed);
-  }
+  // Of a small product, the largest rows go first, since those say how strict the check was.
+  const auto rank = [&](int64_t i) { return small ? rows_[i].norm : suspicions[i]; };
+  const size_t leading = std::min(suspects.size(), suspects_recomputed);
+  std::partial_sort(suspects.begin(), suspects.begin() + leading, suspects.end(),
+                    [&](int64_t x, int64_t y) { return rank(x) > rank(y); });
+  if (!small) suspects.resize(leading);
   suspects.insert(suspects.end(), overflowing_rows.begin(), overflowing_rows.end());
-  for (size_t first = 0; first < suspects.size(); first += rows_per_pass) {
-    const size_t count = std::min(rows_per_pass, suspects.size() - first);
-    recompute(c, std::span(suspects).subspan(first, count), verdict);
-  }
-  std::sort(verdict.wrong.begin(), verdict.wrong.end(), [](const auto& x, const auto& y) {
-    return std::tie(x.row, x.column) < std::tie(y.row, y.column);
+  return judge_rows(suspects, verdict, [&](const ExactRows& exact, Verdict& so_far) {
+    std::vector<const float*> found(exact.size());
+    for (size_t r = 0; r < exact.size(); ++r) found[r] = c.row(exact.row_of_c(r));
+    judge_elements(exact, found, so_far);
   });
-  return verdict;
 }
 
 }  // namespace hcpa

@@ -1,21 +1,14 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "common/matrix/digest.h"
-#include "common/matrix/row_source.h"
+#include "common/matrix/exact_rows.h"
 
 namespace hcpa {
-
-// How far an element may be from the exact product, with ε = 2⁻²³.
-enum class Tolerance {
-  // 16·ε·(|A|·|B|). For the generator's zero-mean operands, whose rounding errors cancel.
-  // TF32 arithmetic fails it.
-  generated,
-  // (K+8)·ε·(|A|·|B|) + K·2⁻¹²⁶, which no correct FP32 kernel exceeds on any data.
-  any_data,
-};
 
 struct WrongElement {
   int64_t row = 0;
@@ -28,20 +21,28 @@ struct WrongElement {
 struct Verdict {
   std::vector<WrongElement> wrong;  // A sample, not every one.
   int64_t unchecked = 0;            // Elements touched by a non-finite operand or by overflow.
+  // The norms, over some rows that were recomputed, of the exact product and of the error that its
+  // elements were allowed.
+  double exact_norm = 0;
+  double allowed_norm = 0;
 
   bool passed() const { return wrong.empty(); }
+  // The relative error of C above which it would have been refused; empty if C should be zero.
+  std::optional<double> verified_to() const;
   // For a verdict that did not pass: the first wrong element, in words.
   std::string describe() const;
-  std::string describe_unchecked() const;
+  // For one that did: what it leaves unproved, as sentences.
+  std::vector<std::string> reservations() const;
 };
 
 // Checks C = A·B in O(n²). It compares C·x with A·(B·x) in FP64 for a random x: rounding errors
 // cancel in that sum and a wrong element does not. The rows with the largest residuals are then
-// recomputed in FP64 and held to the tolerance. In a small product every row is recomputed.
+// recomputed in FP64, and each element is held to what rounding could do to it on this data. In a
+// small product every row is recomputed.
 class Verifier {
  public:
   // Does the work that needs no C. The operands' memory must outlive the verifier.
-  Verifier(RowSource a, RowSource b, Tolerance tolerance, uint64_t seed = 1);
+  Verifier(RowSource a, RowSource b, uint64_t seed = 1);
 
   // `c` may be a band: the first rows of the product.
   Verdict check(ConstView c) const;
@@ -53,25 +54,34 @@ class Verifier {
   const RowSample& sample() const { return sample_; }
 
  private:
+  static constexpr size_t suspects_recomputed = 6;
+
   struct RowFacts {
     double norm = 0;      // Of A's row; not finite if the row is masked.
     double expected = 0;  // Of A·(B·x).
-    double allowed = 0;   // The largest residual that the tolerance permits.
+    double scale = 0;     // Of |A|·(|B|·|x|), by which the rows' residuals are ranked.
   };
 
   void draw_probe(uint64_t seed);
   void multiply_probe();
   double suspicion(ConstView c, int64_t row) const;
-  void judge(int64_t row, int64_t column, float found, double expected, double magnitude,
-             Verdict& verdict) const;
-  void judge(const Digest& digest, int64_t row, const std::vector<double>& exact,
-             const std::vector<double>& magnitudes, Verdict& verdict) const;
-  void recompute(ConstView c, std::span<const int64_t> rows, Verdict& verdict) const;
+
+  // These are in verifier_rows.cc. `found` has the elements of each exact row, or null.
+  Verdict judge_rows(std::span<const int64_t> rows, Verdict verdict,
+                     const std::function<void(const ExactRows&, Verdict&)>& judge) const;
+  void judge_elements(const ExactRows& exact, const std::vector<const float*>& found,
+                      Verdict& verdict) const;
+  void judge_strip(const ExactRows& exact, const std::vector<const float*>& found, int64_t begin,
+                   int64_t end, Verdict& verdict) const;
+  double outer_limit(int64_t row, int64_t column) const;
+  void measure_strictness(const ExactRows& exact, Verdict& verdict) const;
+
+  // And these in verifier_in_place.cc.
+  void judge_sum(const ExactRows& exact, size_t row, const Digest& digest, Verdict& verdict) const;
+  double observed_squares(std::span<const float> a, const Rect& place, double enough) const;
 
   RowSource a_;
   RowSource b_;
-  double relative_error_;
-  double absolute_error_;
   std::vector<double> column_norms_;  // Of B; not finite if the column is masked.
   std::vector<double> probe_;         // x; zero at masked columns.
   std::vector<RowFacts> rows_;

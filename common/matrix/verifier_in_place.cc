@@ -1,4 +1,6 @@
 // The verifier's check of a product that never leaves the workers.
+#include <atomic>
+
 #include "common/matrix/fp64.h"
 #include "common/matrix/verifier.h"
 #include "common/parallel.h"
@@ -6,10 +8,16 @@
 namespace hcpa {
 namespace {
 
-constexpr size_t suspects_recomputed = 6;
-// x has random signs, so by Hoeffding's inequality errors within the tolerance take a weighted sum
-// further than this many times their root sum of squares less than once in 10¹³ tries.
-constexpr double deviations = 8;
+std::vector<float> sampled_row(const std::vector<Digest>& digests, const RowSample& sample,
+                               int64_t row, int64_t columns) {
+  std::vector<float> elements(columns, NAN);
+  for (const auto& [place, sums, sampled] : digests) {
+    if (!place.contains(row, place.column)) continue;
+    std::copy_n(sampled.begin() + (sample.before(row) - sample.before(place.row)) * place.columns,
+                place.columns, elements.begin() + place.column);
+  }
+  return elements;
+}
 
 }  // namespace
 
@@ -18,24 +26,46 @@ DigestRecipe Verifier::recipe_for(const Rect& tile) const {
   return {tile.column, {first, first + tile.columns}, sample_};
 }
 
-void Verifier::judge(const Digest& digest, int64_t row, const std::vector<double>& exact,
-                     const std::vector<double>& magnitudes, Verdict& verdict) const {
+void Verifier::judge_sum(const ExactRows& exact, size_t r, const Digest& digest,
+                         Verdict& verdict) const {
   const Rect& place = digest.place;
+  const int64_t row = exact.row_of_c(r);
   double expected = 0;
   double squares = 0;
+  double outermost = 0;
   bool overflows = false;
-  const int64_t sampled = (sample_.before(row) - sample_.before(place.row)) * place.columns;
   for (int64_t j = place.column; j < place.column + place.columns; ++j) {
     if (probe_[j] == 0) continue;
-    expected += exact[j] * probe_[j];
-    squares += std::pow((relative_error_ * magnitudes[j] + absolute_error_) * probe_[j], 2);
-    overflows |= may_overflow(magnitudes[j]);
-    if (!sample_.holds(row)) continue;
-    judge(row, j, digest.sampled[sampled + j - place.column], exact[j], magnitudes[j], verdict);
+    expected += exact.value(r, j) * probe_[j];
+    squares += exact.expected_rounding(r, j).squared_in_a_sum() * probe_[j] * probe_[j];
+    outermost += outer_limit(row, j) * std::abs(probe_[j]);
+    overflows |= may_overflow(rows_[row].norm * column_norms_[j]);
   }
   const double found = digest.sums[row - place.row];
-  if (overflows || std::abs(found - expected) <= deviations * std::sqrt(squares)) return;
+  const double error = std::abs(found - expected);
+  if (error * error <= squares || (overflows && !std::isfinite(found))) return;
+  if (error <= outermost) {
+    // Trying every order is slow, and the product is refused whatever this sum is.
+    if (!verdict.passed()) return;
+    for (const double enough : {0.0, std::numeric_limits<double>::infinity()}) {
+      if (!(error * error > observed_squares(exact.row_of_a(r), place, enough))) return;
+    }
+  }
   verdict.wrong.push_back({row, place.column, static_cast<float>(found), expected, place.columns});
+}
+
+double Verifier::observed_squares(std::span<const float> a, const Rect& place,
+                                  double enough) const {
+  std::atomic<double> squares = 0;
+  for_ranges(place.columns, b_.rows(), [&](int64_t begin, int64_t end) {
+    for (int64_t j = place.column + begin; j < place.column + end;) {
+      for (const auto& b : copy_columns(b_, j, std::min(place.column + end, j + strip_columns))) {
+        if (const double weight = probe_[j++]; weight != 0)
+          squares += observed_rounding(a, b, enough).squared_in_a_sum() * weight * weight;
+      }
+    }
+  });
+  return squares;
 }
 
 Verdict Verifier::check(const std::vector<Digest>& digests) const {
@@ -62,7 +92,7 @@ Verdict Verifier::check(const std::vector<Digest>& digests) const {
     if (sample_.holds(i)) {
       rows.push_back(i);
     } else {
-      const double suspicion = std::abs(cx[i] - facts.expected) / facts.allowed;
+      const double suspicion = std::abs(cx[i] - facts.expected) / facts.scale;
       suspects.emplace_back(std::isnan(suspicion) ? INFINITY : suspicion, i);
     }
   }
@@ -70,27 +100,22 @@ Verdict Verifier::check(const std::vector<Digest>& digests) const {
   suspects.resize(std::min(suspects.size(), suspects_recomputed));
   for (const auto& [suspicion, row] : suspects) rows.push_back(row);
 
-  for (size_t first = 0; first < rows.size(); first += rows_per_pass) {
-    const auto pass = std::span(rows).subspan(first, std::min(rows_per_pass, rows.size() - first));
-    const auto a_rows = copy_rows(a_, pass);
-    std::vector<std::vector<double>> exact(pass.size(), std::vector<double>(columns));
-    auto magnitudes = exact;
-    for_ranges(columns, b_.rows() * std::ssize(pass), [&](int64_t begin, int64_t end) {
-      const ExactRows part(a_rows, b_, begin, end);
-      for (size_t r = 0; r < pass.size(); ++r) {
-        std::copy(part.values[r].begin(), part.values[r].end(), exact[r].begin() + begin);
-        std::copy(part.magnitudes[r].begin(), part.magnitudes[r].end(),
-                  magnitudes[r].begin() + begin);
-      }
-    });
+  return judge_rows(rows, verdict, [&](const ExactRows& exact, Verdict& so_far) {
+    std::vector<std::vector<float>> sampled(exact.size());
+    std::vector<const float*> found(exact.size());
+    for (size_t r = 0; r < exact.size(); ++r) {
+      if (!sample_.holds(exact.row_of_c(r))) continue;
+      sampled[r] = sampled_row(digests, sample_, exact.row_of_c(r), columns);
+      found[r] = sampled[r].data();
+    }
+    judge_elements(exact, found, so_far);
     for (const Digest& digest : digests) {
-      for (size_t r = 0; r < pass.size(); ++r) {
-        if (!digest.place.contains(pass[r], digest.place.column)) continue;
-        judge(digest, pass[r], exact[r], magnitudes[r], verdict);
+      for (size_t r = 0; r < exact.size(); ++r) {
+        if (digest.place.contains(exact.row_of_c(r), digest.place.column))
+          judge_sum(exact, r, digest, so_far);
       }
     }
-  }
-  return verdict;
+  });
 }
 
 }  // namespace hcpa

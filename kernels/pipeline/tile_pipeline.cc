@@ -8,13 +8,14 @@
 namespace hcpa {
 
 TilePipeline::TilePipeline(Device& device, CacheBudget budget, int64_t reserve_bytes,
-                           std::function<void(std::exception_ptr)> on_failure)
+                           std::function<void(std::exception_ptr)> on_failure, PauseWatch* pauses)
     : device_(device),
       budget_(budget),
       on_failure_(std::move(on_failure)),
       pool_(device.info().is_gpu() ? std::nullopt
                                    : std::make_optional<MemoryPool>(budget.bytes, reserve_bytes)),
-      cache_(budget.for_blocks()) {
+      cache_(budget.for_blocks()),
+      pauses_(pauses) {
   try {
     loader_ = std::jthread([this] { guard(&TilePipeline::load_tasks); });
     computer_ = std::jthread([this] { guard(&TilePipeline::compute_tasks); });
@@ -125,7 +126,16 @@ void TilePipeline::unpin(Entry& entry, size_t count) {
 
 void TilePipeline::charge(double& account) {
   const auto now = Clock::now();
-  account += seconds_between(std::exchange(charged_until_, now), now);
+  const double seconds = seconds_between(std::exchange(charged_until_, now), now);
+  const double paused = std::min(seconds, take_paused_seconds());
+  account += seconds - paused;
+  (&account == &times_.idle ? times_.idle : times_.paused) += paused;
+}
+
+double TilePipeline::take_paused_seconds() {
+  if (pauses_ == nullptr) return 0;
+  const double all = pauses_->seconds();
+  return all - std::exchange(pauses_seen_, all);
 }
 
 void TilePipeline::compute_tasks() {
@@ -198,6 +208,7 @@ void TilePipeline::compute(Entry& entry) {
     if (a->lost || b->lost) throw Error("a block of a live tile is no longer to be had");
 
     const auto began = charged_until_;
+    const double computed_before = times_.compute;
     const Gemm gemm{
         a->data.view().band(tile.row - task.cell.row, tile.rows),
         b->data.view().block({0, tile.column - task.cell.column, task.depth, tile.columns}),
@@ -208,13 +219,14 @@ void TilePipeline::compute(Entry& entry) {
     Lock lock(mutex_);
     unpin(entry, 2);
     changed_.notify_all();
-    const auto ran_until = Clock::now();
-    const double sleep = speed_limit_.sleep_after(seconds_between(began, ran_until), least_seconds);
+    charge(times_.compute);
+    const double ran = times_.compute - computed_before;
+    const double sleep = speed_limit_.sleep_after(ran, least_seconds);
     if (sleep > 0)
-      changed_.wait_until(lock, ran_until + to_duration(sleep), [&] { return entry.revoked; });
+      changed_.wait_until(lock, charged_until_ + to_duration(sleep), [&] { return entry.revoked; });
     lock.unlock();
     charge(times_.compute);
-    if (sleep > 0) speed_limit_.slept(seconds_between(ran_until, charged_until_));
+    if (sleep > 0) speed_limit_.slept(times_.compute - computed_before - ran);
     if (task.on_slab) task.on_slab(began, charged_until_);
   }
   task.on_computed(std::move(c), times_);

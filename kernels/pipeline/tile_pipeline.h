@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "common/clock.h"
+#include "common/pause_watch.h"
 #include "common/tile_times.h"
 #include "kernels/device.h"
 #include "kernels/kernel.h"
@@ -43,8 +44,9 @@ struct TileTask {
 class TilePipeline {
  public:
   // On a CPU, `reserve_bytes` of the budget are kept ready between tasks for those to come.
+  // With `pauses`, which must outlive it, a tile's times leave out when the process did not run.
   TilePipeline(Device& device, CacheBudget budget, int64_t reserve_bytes,
-               std::function<void(std::exception_ptr)> on_failure);
+               std::function<void(std::exception_ptr)> on_failure, PauseWatch* pauses = nullptr);
   // Every computed tile must have been let go.
   ~TilePipeline();
 
@@ -77,6 +79,7 @@ class TilePipeline {
   static void unpin(Entry& entry, size_t count);
   // Adds the time since the last charge to `account`.
   void charge(double& account);
+  double take_paused_seconds();
 
   Device& device_;
   CacheBudget budget_;
@@ -94,6 +97,8 @@ class TilePipeline {
   // Only the computing thread touches these.
   TileTimes times_;
   Clock::time_point charged_until_ = Clock::now();
+  PauseWatch* pauses_;
+  double pauses_seen_ = 0;
   SpeedLimit speed_limit_;
 
   std::jthread loader_;

@@ -73,9 +73,24 @@ TEST_F(MockWorker, OneThatReturnsAWrongTileIsNamedAndShutOutAndTheTileIsRedone) 
   const Results results = finish(client).results();
   EXPECT_TRUE(product_is_right());
   EXPECT_THAT(results.notes, testing::Contains(HasSubstr("worker mock returned a wrong")));
-  EXPECT_STREQ(largest_loss(*results.jobs.at(0).losses).name, "rework");
+  // Most of its time went by with no worker that could be trusted.
+  const JobRecord& done = results.jobs.at(0);
+  EXPECT_STREQ(largest_loss(*done.losses).name, "absent");
+  EXPECT_GT(done.losses->rework, 0);
   EXPECT_EQ(ask({"rm", "mock"}).status, 0);
   start_worker("mock", {});
+}
+
+TEST_F(MockWorker, OneThatUnderReportsItsTimeLeavesItUnexplained) {
+  ASSERT_EQ(numpy(folder.path(), "for name in 'AB': np.save(name, np.zeros((20, 20), np.float32))")
+                .status,
+            0);
+  ChildProcess client(at_site({"submit", a(), b()}));
+  const v1::ResultChunk zeros = join_and_take_a_lease();
+  // It holds the tile while another command runs, and reports no time at all.
+  ask({"jobs"});
+  data->write(zeros);
+  EXPECT_STREQ(largest_loss(*finish(client).results().jobs.at(0).losses).name, "unexplained");
 }
 
 TEST_F(MockWorker, OneThatDoesNotOfferToTakeProbesIsSentNone) {

@@ -55,6 +55,8 @@ TEST_F(State, AClientRidesOutAKillAndSavedTilesAreNotRedone) {
   const JobRecord& done = results.jobs.at(0);
   EXPECT_EQ(done.workers.at(0).flops, shape.flops());
   EXPECT_GE(done.seconds, done.ideal_seconds);
+  EXPECT_GT(done.coordinator_stopped_seconds, 0);
+  EXPECT_GE(done.losses->coordination, done.coordinator_stopped_seconds);
   EXPECT_EQ(ask({"jobs"}).results().jobs.size(), 1);
 }
 

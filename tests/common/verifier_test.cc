@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "tests/support/operands.h"
 #include "tests/support/reference.h"
 
 namespace hcpa {
@@ -26,29 +27,18 @@ Matrix changed(const Matrix& matrix, const Change& change) {
 class Verification : public testing::TestWithParam<int64_t> {
  protected:
   // Checking in place must agree with checking the whole, so every test covers both.
-  Verdict check(Tolerance tolerance) const {
-    const Verifier verifier(a, b, tolerance);
-    std::vector<Digest> digests;
-    for (int64_t i = 0; i < c.rows(); i += 48) {
-      for (int64_t j = 0; j < c.columns(); j += 32) {
-        const View tile = c.view().block({i, j, 48, 32});
-        const Rect place{i, j, tile.rows, tile.columns};
-        digests.push_back(make_digest(tile, place, verifier.recipe_for(place)));
-      }
-    }
+  Verdict check() const {
+    const Verifier verifier(a, b);
     Verdict verdict = verifier.check(c.view());
-    EXPECT_EQ(verifier.check(digests).passed(), verdict.passed());
+    EXPECT_EQ(verifier.check(digests_of(verifier, c.view(), 48, 32)).passed(), verdict.passed());
     return verdict;
   }
-  void expect_rejected() const {
-    EXPECT_FALSE(check(Tolerance::generated).passed());
-    EXPECT_FALSE(check(Tolerance::any_data).passed());
-  }
+  void expect_rejected() const { EXPECT_FALSE(check().passed()); }
   Verdict check_correct_product(const Change& of_a, const Change& of_b) {
     a = changed(a, of_a);
     b = changed(b, of_b);
     c = reference_product(a.view(), b.view());
-    return check(Tolerance::any_data);
+    return check();
   }
 
   int64_t n = GetParam();
@@ -58,14 +48,14 @@ class Verification : public testing::TestWithParam<int64_t> {
 };
 
 TEST_P(Verification, AcceptsTheProduct) {
-  EXPECT_TRUE(check(Tolerance::generated).passed());
-  EXPECT_EQ(check(Tolerance::generated).unchecked, 0);
+  EXPECT_TRUE(check().passed());
+  EXPECT_EQ(check().unchecked, 0);
 }
 
 TEST_P(Verification, RejectsAndNamesOneZeroedElement) {
   c.view()(n - 2, 17) = 0;
   expect_rejected();
-  const Verdict verdict = check(Tolerance::generated);
+  const Verdict verdict = check();
   ASSERT_EQ(verdict.wrong.size(), 1U);
   EXPECT_EQ(verdict.wrong[0].row, n - 2);
   EXPECT_EQ(verdict.wrong[0].column, 17);
@@ -95,7 +85,7 @@ TEST_P(Verification, RejectsOperandsRoundedToTf32) {
     return std::bit_cast<float>((std::bit_cast<uint32_t>(value) + 0x1000) & ~0x1fffU);
   };
   c = reference_product(changed(a, to_tf32).view(), changed(b, to_tf32).view());
-  EXPECT_FALSE(check(Tolerance::generated).passed());
+  EXPECT_FALSE(check().passed());
 }
 
 TEST_P(Verification, AcceptsConstantOperands) {
@@ -119,7 +109,7 @@ TEST_P(Verification, AcceptsBadlyScaledOperandsAndStillSeesASmallWrongElement) {
   };
   EXPECT_TRUE(check_correct_product(scaled, scaled).passed());
   c.view()(0, 0) *= -1;
-  EXPECT_FALSE(check(Tolerance::any_data).passed());
+  EXPECT_FALSE(check().passed());
 }
 
 TEST_P(Verification, MasksNonFiniteOperandsAndCountsWhatIsUnchecked) {
@@ -129,13 +119,22 @@ TEST_P(Verification, MasksNonFiniteOperandsAndCountsWhatIsUnchecked) {
   EXPECT_TRUE(verdict.passed());
   EXPECT_EQ(verdict.unchecked, c.rows() + c.columns() - 1);
   c.view()(7, 7) = NAN;
-  EXPECT_FALSE(check(Tolerance::any_data).passed());
+  EXPECT_FALSE(check().passed());
 }
 
 TEST_P(Verification, ReadsOperandsStraightFromTheGenerator) {
-  const Verifier verifier({RandomMatrix::a(1), n + 3, n + 1}, {RandomMatrix::b(1), n + 1, n},
-                          Tolerance::generated);
+  const Verifier verifier({RandomMatrix::a(1), n + 3, n + 1}, {RandomMatrix::b(1), n + 1, n});
   EXPECT_TRUE(verifier.check(c.view()).passed());
+}
+
+TEST_P(Verification, SaysHowStrictItWasAndWhenThatIsLittle) {
+  EXPECT_LT(check().verified_to().value(), 1e-5);
+  EXPECT_TRUE(check().reservations().empty());
+  const Change subnormal = [](int64_t, int64_t, float value) { return value * 1e-40F; };
+  const Verdict verdict =
+      check_correct_product(subnormal, [](int64_t, int64_t, float value) { return value; });
+  EXPECT_GT(verdict.verified_to().value(), 1);
+  EXPECT_NE(verdict.reservations().at(0).find("little be proved"), std::string::npos);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Verification, testing::Values(64, 400));

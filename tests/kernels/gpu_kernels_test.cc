@@ -73,7 +73,7 @@ TEST_P(GpuKernel, MultipliesProductsOfSeveralWaves) {
     const Matrix result(shape.m, shape.n);
     device->download(c.view(), result.view());
     const Verifier verifier({RandomMatrix::a(5), shape.m, shape.k},
-                            {RandomMatrix::b(5), shape.k, shape.n}, Tolerance::generated);
+                            {RandomMatrix::b(5), shape.k, shape.n});
     const Verdict verdict = verifier.check(result.view());
     EXPECT_TRUE(verdict.passed()) << verdict.describe();
   }

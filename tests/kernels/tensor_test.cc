@@ -61,13 +61,13 @@ TEST_P(Extremes, SmallElementsCountWhereTheLargeOnesMeetZeros) {
   }
 }
 
-TEST_P(Extremes, MixedMagnitudesStayWithinFp32sBound) {
+TEST_P(Extremes, MixedMagnitudesStayWithinFp32sRounding) {
   const Change spread = [](int64_t i, int64_t j, float value) {
     return std::ldexp(value, static_cast<int>(scramble(i * 1000 + j) % 101) - 50);
   };
   change(a, spread);
   change(b, spread);
-  const Verdict verdict = Verifier(a, b, Tolerance::any_data).check(product().view());
+  const Verdict verdict = Verifier(a, b).check(product().view());
   EXPECT_TRUE(verdict.passed()) << verdict.describe();
 }
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "common/matrix/view.h"
+
+namespace hcpa {
+
+// The share of the multiplications of A·B that have a subnormal factor or result, from a seeded
+// sample; empty if the sample holds none.
+std::optional<double> subnormal_share(ConstView a, ConstView b);
+
+}  // namespace hcpa

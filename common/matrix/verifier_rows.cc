@@ -1,0 +1,126 @@
+// The verifier's judgement of the rows that it recomputes.
+#include <mutex>
+#include <tuple>
+
+#include "common/matrix/fp64.h"
+#include "common/matrix/verifier.h"
+#include "common/parallel.h"
+#include "common/shape.h"
+
+namespace hcpa {
+namespace {
+
+constexpr size_t most_wrong_kept = 1024;
+
+// Whether rounding or overflow explains an element that is further off than expected.
+enum class Excuse { none, rounding, overflow };
+
+Excuse excuse_for(float found, double error, std::span<const float> a, std::span<const float> b) {
+  const double magnitude = sum(a.size(), [&](size_t p) { return std::abs(double{a[p]} * b[p]); });
+  if (!std::isfinite(found)) return may_overflow(magnitude) ? Excuse::overflow : Excuse::none;
+  // Written so that an order which overflows, where the kernel's did not, leaves only the worst
+  // case.
+  const bool too_far = error > worst_rounding(std::ssize(a), magnitude) ||
+                       error > observed_rounding(a, b, error).of_an_element();
+  return too_far ? Excuse::none : Excuse::rounding;
+}
+
+}  // namespace
+
+// By Cauchy-Schwarz, the product of the norms bounds |A|·|B|.
+double Verifier::outer_limit(int64_t row, int64_t column) const {
+  return worst_rounding(a_.columns(), rows_[row].norm * column_norms_[column]);
+}
+
+void Verifier::judge_strip(const ExactRows& exact, const std::vector<const float*>& found,
+                           int64_t begin, int64_t end, Verdict& verdict) const {
+  std::vector<std::vector<float>> columns;
+  for (size_t r = 0; r < exact.size(); ++r) {
+    const int64_t i = exact.row_of_c(r);
+    for (int64_t j = begin; j < end && found[r] != nullptr; ++j) {
+      if (probe_[j] == 0) continue;
+      const float value = found[r][j];
+      const double error = std::abs(value - exact.value(r, j));
+      // Written so that a NaN is within no limit.
+      const bool possible = error <= outer_limit(i, j);
+      if (possible && error <= exact.expected_rounding(r, j).of_an_element()) continue;
+      Excuse excuse = Excuse::none;
+      if (possible || may_overflow(rows_[i].norm * column_norms_[j])) {
+        if (columns.empty()) columns = copy_columns(b_, begin, end);
+        excuse = excuse_for(value, error, exact.row_of_a(r), columns[j - begin]);
+      }
+      if (excuse == Excuse::overflow) ++verdict.unchecked;
+      if (excuse != Excuse::none) continue;
+      if (verdict.wrong.size() < most_wrong_kept)
+        verdict.wrong.push_back({i, j, value, exact.value(r, j)});
+      // That took every order, and one wrong element is enough to name its tile.
+      if (possible) return;
+    }
+  }
+}
+
+void Verifier::judge_elements(const ExactRows& exact, const std::vector<const float*>& found,
+                              Verdict& verdict) const {
+  const int64_t columns = b_.columns();
+  std::mutex mutex;
+  for_ranges(ceil_div(columns, strip_columns), strip_columns * b_.rows() * std::ssize(found),
+             [&](int64_t first, int64_t last) {
+               Verdict own;
+               for (int64_t j = first * strip_columns; j < last * strip_columns; j += strip_columns)
+                 judge_strip(exact, found, j, std::min(columns, j + strip_columns), own);
+               const std::scoped_lock lock(mutex);
+               verdict.unchecked += own.unchecked;
+               if (verdict.wrong.size() < most_wrong_kept)
+                 verdict.wrong.insert(verdict.wrong.end(), own.wrong.begin(), own.wrong.end());
+             });
+}
+
+void Verifier::measure_strictness(const ExactRows& exact, Verdict& verdict) const {
+  const auto expected = [&](size_t r, int64_t j) {
+    return std::min(outer_limit(exact.row_of_c(r), j),
+                    exact.expected_rounding(r, j).of_an_element());
+  };
+  double squared_values = 0;
+  double squared_allowances = 0;
+  for (size_t r = 0; r < exact.size(); ++r) {
+    for (int64_t j = 0; j < b_.columns(); ++j) {
+      if (probe_[j] == 0) continue;
+      squared_values += std::pow(exact.value(r, j), 2);
+      squared_allowances += std::pow(expected(r, j), 2);
+    }
+  }
+  // An element that is further off is tried in every order, and may be allowed more. A good
+  // kernel's never are, so a few are tried here to see how much more.
+  const int64_t samples = std::clamp<int64_t>((1 << 21) / std::max<int64_t>(1, b_.rows()), 1, 8);
+  double at_first = 0;
+  double at_last = 0;
+  for (int64_t sample = 0; sample < samples; ++sample) {
+    const size_t r = sample % exact.size();
+    const int64_t j = scramble(sample) % b_.columns();
+    if (probe_[j] == 0) continue;
+    const double limit = outer_limit(exact.row_of_c(r), j);
+    const Rounding seen =
+        observed_rounding(exact.row_of_a(r), copy_columns(b_, j, j + 1)[0], limit);
+    at_first += std::pow(expected(r, j), 2);
+    at_last += std::pow(std::clamp(seen.of_an_element(), expected(r, j), limit), 2);
+  }
+  verdict.exact_norm = std::sqrt(squared_values);
+  verdict.allowed_norm = std::sqrt(at_first > 0 ? squared_allowances * (at_last / at_first)
+                                                : squared_allowances + at_last);
+}
+
+Verdict Verifier::judge_rows(std::span<const int64_t> rows, Verdict verdict,
+                             const std::function<void(const ExactRows&, Verdict&)>& judge) const {
+  for (size_t first = 0; first < rows.size() && b_.columns() > 0; first += rows_per_pass) {
+    const ExactRows exact(a_, b_,
+                          rows.subspan(first, std::min(rows_per_pass, rows.size() - first)));
+    judge(exact, verdict);
+    if (first == 0) measure_strictness(exact, verdict);
+  }
+  std::sort(verdict.wrong.begin(), verdict.wrong.end(), [](const auto& x, const auto& y) {
+    return std::tie(x.row, x.column) < std::tie(y.row, y.column);
+  });
+  return verdict;
+}
+
+}  // namespace hcpa

@@ -1,0 +1,26 @@
+// A BLAS that stands in for OpenBLAS, and makes the mistake that WRONG_BLAS names: "zeros", "slab"
+// (it drops the first 256 steps of K), "tf32" or "bf16".
+#include <bit>
+#include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
+extern "C" void cblas_sgemm(int /*layout*/, int /*transpose_a*/, int /*transpose_b*/, int m, int n,
+                            int k, float /*alpha*/, const float* a, int lda, const float* b,
+                            int ldb, float beta, float* c, int ldc) {
+  const char* named = std::getenv("WRONG_BLAS");
+  const std::string_view fault = named != nullptr ? named : "";
+  const uint32_t step = fault == "tf32" ? 1 << 13 : fault == "bf16" ? 1 << 16 : 1;
+  const auto rounded = [&](float x) {
+    return std::bit_cast<float>((std::bit_cast<uint32_t>(x) + step / 2) & -step);
+  };
+  const int64_t first = fault == "zeros" ? k : fault == "slab" && beta == 0 ? 256 : 0;
+  for (int64_t i = 0; i < m; ++i) {
+    float* row = c + i * ldc;
+    for (int64_t j = 0; j < n && beta == 0; ++j) row[j] = 0;
+    for (int64_t p = first; p < k; ++p) {
+      const float factor = rounded(a[i * lda + p]);
+      for (int64_t j = 0; j < n; ++j) row[j] += factor * rounded(b[p * ldb + j]);
+    }
+  }
+}
