@@ -9,13 +9,16 @@ embed(report/report.css report/style_sheet.h style_sheet)
 embed(prediction/catalogue.json prediction/catalogue_text.h catalogue_text)
 
 hcpa_library(analysis
-  SOURCES combination.cc comparison.cc counter_tables.cc crossover.cc explanation.cc job_tables.cc
-          ladder_tables.cc losses.cc machine_tables.cc mann_whitney.cc names.cc roofs.cc speed_up.cc
-          table_text.cc trace.cc
-          prediction/catalogue.cc prediction/description.cc prediction/predict.cc
+  SOURCES advice.cc combination.cc comparison.cc counter_tables.cc crossover.cc explanation.cc job_tables.cc
+          ladder_tables.cc loss_causes.cc losses.cc machine_tables.cc mann_whitney.cc names.cc roofs.cc
+          speed_up.cc steps.cc table_text.cc trace.cc traffic_change.cc warnings.cc
+          answers/gpu.cc answers/naive_loop.cc answers/second_worker.cc answers/simd.cc
+          answers/tiling.cc
+          prediction/assumptions.cc prediction/catalogue.cc prediction/description.cc prediction/predict.cc
           prediction/sweep.cc prediction/sweep_tables.cc
-          report/bar_chart.cc report/curves.cc report/element.cc report/html.cc
+          report/bar_chart.cc report/curves.cc report/element.cc report/findings.cc
+          report/html.cc
           report/label_placer.cc report/log_chart.cc report/outline.cc report/points.cc
-          report/questions.cc report/report.cc report/roof_lines.cc report/rooflines.cc
+          report/report.cc report/roof_lines.cc report/rooflines.cc
           report/timeline.cc
   LINK hcpa_scheduler pugixml::pugixml)

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/names.h"
+#include "analysis/traffic_change.h"
 #include "common/units.h"
 
 namespace hcpa {
@@ -13,7 +14,6 @@ namespace {
 using Runs = std::vector<const Measurement*>;
 
 constexpr double notable_ratio = 1.5;
-constexpr double negligible_bytes_per_flop = 0.01;
 
 std::string cell(const std::optional<double>& value, std::string (*format)(double)) {
   return value ? format(*value) : "";
@@ -48,8 +48,12 @@ std::string stall_title(const std::string& reason) {
   return found == titles.end() ? reason : found->second;
 }
 
-std::string what_changed(const Measurement& before, const Measurement& run) {
+std::string what_changed(const Step& step) {
+  const Measurement& before = *step.before;
+  const Measurement& run = *step.after;
   std::vector<std::string> changes;
+  if (run.compute_ceiling != before.compute_ceiling)
+    changes.push_back("its roof is " + ceiling_title(run.compute_ceiling));
   const auto sectors = [](const Measurement& each) {
     return each.counters->sectors_per_request.value_or(0);
   };
@@ -58,32 +62,19 @@ std::string what_changed(const Measurement& before, const Measurement& run) {
     changes.push_back(fmt::format("a load touches {} sectors, not {}", format_number(sectors(run)),
                                   format_number(sectors(before))));
   }
-  for (const char* level : {"l1", "shared", "l2", "dram"}) {
-    const double now = bytes_at(run.bytes, level).value_or(0) / run.flops;
-    const double then = bytes_at(before.bytes, level).value_or(0) / before.flops;
-    // Every kernel touches shared memory a little as it starts.
-    if (now > 0 && then > notable_ratio * now && then > negligible_bytes_per_flop) {
-      changes.push_back(fmt::format("{} moves {}× less for each flop", ceiling_title(level),
-                                    format_number(then / now)));
-    }
+  for (const TrafficChange& change : traffic_changes(step)) {
+    if (change.fell() || change.rose())
+      changes.push_back(fmt::format("{} moves {}", ceiling_title(change.level), change.text()));
   }
-  if (run.compute_ceiling != before.compute_ceiling)
-    changes.insert(changes.begin(), "its roof is " + ceiling_title(run.compute_ceiling));
-  const auto stalls_before = worst_first(*before.counters);
-  const auto stalls = worst_first(*run.counters);
-  if (!stalls.empty() && !stalls_before.empty()) {
-    const auto describe = [](const auto& stall) {
-      return fmt::format("{} ({})", stall_title(stall.second), format_percent(stall.first));
-    };
-    changes.push_back(
-        fmt::format("warps wait most for {}, where they waited for {}", describe(stalls[0]),
-                    stalls[0].second == stalls_before[0].second && stalls_before.size() > 1
-                        ? describe(stalls_before[0]) + " and " + describe(stalls_before[1])
-                        : describe(stalls_before[0])));
+  if (!top_stall(run).empty() && !top_stall(before).empty()) {
+    changes.push_back(worst_first(*run.counters)[0].second ==
+                              worst_first(*before.counters)[0].second
+                          ? "warps still wait most for " + top_stall(run)
+                          : fmt::format("warps wait most for {}, where they waited most for {}",
+                                        top_stall(run), top_stall(before)));
   }
-  return fmt::format("At size {}, {} has {}× the speed of {}: {}.", format_shape(run.full_shape()),
-                     run.kernel, format_number(run.flops_per_second() / before.flops_per_second()),
-                     before.kernel, fmt::join(changes, "; "));
+  return fmt::format("At size {}, {} is {} as fast as {}: {}.", format_shape(run.full_shape()),
+                     run.kernel, times(step.gain()), before.kernel, fmt::join(changes, "; "));
 }
 
 Table traffic_table(const std::string& place, const Runs& runs) {
@@ -120,7 +111,6 @@ Table warp_table(const Results& results, const std::string& place, const Runs& r
                {"theoretical", true},
                {"limited by"},
                {"top stalls"}}};
-  const Measurement* before = nullptr;
   for (const Measurement* run : runs) {
     const Counters& counters = *run->counters;
     std::vector<std::string> stalls;
@@ -130,16 +120,21 @@ Table warp_table(const Results& results, const std::string& place, const Runs& r
                           cell(counters.achieved_occupancy, format_percent),
                           cell(counters.theoretical_occupancy, format_percent),
                           counters.occupancy_limit, fmt::format("{}", fmt::join(stalls, ", "))});
-    if (counters.source != "measured" || is_peer(results, run->kernel) || !run->origin.empty())
-      continue;
-    if (before != nullptr && before->full_shape() == run->full_shape())
-      table.remarks.push_back(what_changed(*before, *run));
-    before = run;
+    const std::optional<Step> step = step_up_to(results, *run);
+    if (step && counters.source == "measured" && step->before->bytes_source == "measured" &&
+        step->before->counters)
+      table.remarks.push_back(what_changed(*step));
   }
   return table;
 }
 
 }  // namespace
+
+std::string top_stall(const Measurement& run) {
+  if (!run.counters || run.counters->stalls.empty()) return {};
+  const auto [share, reason] = worst_first(*run.counters)[0];
+  return fmt::format("{} ({})", stall_title(reason), format_percent(share));
+}
 
 std::vector<Table> counter_tables(const Results& results) {
   std::vector<Table> tables;
@@ -148,11 +143,8 @@ std::vector<Table> counter_tables(const Results& results) {
     for (const Measurement& run : results.measurements) {
       if (run.place == place && run.counters && run.seconds && run.flops > 0) runs.push_back(&run);
     }
-    // Theoretical occupancy alone hardly changes with the size, so the largest is enough.
-    Shape last;
-    for (const Measurement* run : runs) {
-      if (run->full_shape().flops() > last.flops()) last = run->full_shape();
-    }
+    // Theoretical occupancy alone hardly changes with the size, so one is enough.
+    const std::optional<Shape> last = ladder_size(results, place);
     std::erase_if(runs, [&](const auto* run) {
       return run->counters->source != "measured" && run->full_shape() != last;
     });

@@ -9,4 +9,7 @@ namespace hcpa {
 // remarks say, from those figures, why each rung is faster than the one before.
 std::vector<Table> counter_tables(const Results& results);
 
+// "global loads (82%)"; empty without counters.
+std::string top_stall(const Measurement& run);
+
 }  // namespace hcpa

@@ -34,14 +34,33 @@ std::optional<int64_t> operations_to_repay(const Duel& duel) {
 }
 
 std::string turn_text(const Crossover::Turn& turn) {
-  if (turn.gpu_wins_from && turn.cpu_wins_at && *turn.gpu_wins_from > 1.2 * *turn.cpu_wins_at)
-    return fmt::format("from between {} and {}", *turn.cpu_wins_at, *turn.gpu_wins_from);
-  if (turn.gpu_wins_from) return fmt::format("from {}", *turn.gpu_wins_from);
-  return turn.cpu_wins_at ? "never" : "not measured";
+  if (!turn.gpu_wins_from) return turn.cpu_wins_at ? "never" : "not measured";
+  if (!turn.cpu_wins_at)
+    return fmt::format("from {}, the smallest", count_title(*turn.gpu_wins_from));
+  return fmt::format("between {} and {}", count_title(*turn.cpu_wins_at),
+                     count_title(*turn.gpu_wins_from));
+}
+
+// "overtakes the CPU between 10⁴ and 10⁵ elements".
+std::string turn_clause(const Crossover& crossover, const Crossover::Turn& turn, const char* cpu) {
+  const auto size = [&](const std::string& numbers, bool several) {
+    return crossover.op == "gemm" ? (several ? "sizes " : "size ") + numbers
+                                  : numbers + " elements";
+  };
+  if (!turn.gpu_wins_from)
+    return fmt::format("is still behind {} at {}", cpu,
+                       size(count_title(*turn.cpu_wins_at), false));
+  if (!turn.cpu_wins_at)
+    return fmt::format("is ahead of {} already at {}", cpu,
+                       size(count_title(*turn.gpu_wins_from), false));
+  return fmt::format("overtakes {} between {}", cpu,
+                     size(fmt::format("{} and {}", count_title(*turn.cpu_wins_at),
+                                      count_title(*turn.gpu_wins_from)),
+                          true));
 }
 
 std::string ratio_text(double cpu_seconds, const std::optional<double>& gpu_seconds) {
-  return gpu_seconds ? format_number(cpu_seconds / *gpu_seconds) + "×" : "";
+  return gpu_seconds ? times(cpu_seconds / *gpu_seconds) : "";
 }
 
 }  // namespace
@@ -90,17 +109,20 @@ std::vector<Crossover> find_crossovers(const Results& results) {
 }
 
 std::string crossover_sentence(const Crossover& crossover) {
-  std::string text =
-      fmt::format("For {}, the GPU wins {} with its data on the card, and {} with transfers",
-                  crossover.op, turn_text(crossover.resident), turn_text(crossover.with_transfers));
+  std::string text = fmt::format("For {} with its data already on the card, the GPU {}.",
+                                 crossover.op == "gemm" ? "a product" : crossover.op,
+                                 turn_clause(crossover, crossover.resident, "the whole CPU"));
+  const Crossover::Turn& moved = crossover.with_transfers;
+  if (moved.cpu_wins_at || moved.gpu_wins_from)
+    text += fmt::format(" With transfers it {}.", turn_clause(crossover, moved, "the CPU"));
   if (crossover.operations_to_repay > 1) {
-    text += fmt::format("; at size {}, {} operations on resident data repay one round trip",
-                        crossover.largest_size, *crossover.operations_to_repay);
+    text += fmt::format(" At the largest size, {} operations on the card repay one round trip.",
+                        *crossover.operations_to_repay);
   }
-  return text + ".";
+  return text;
 }
 
-Table crossover_table(const Results& results) {
+Table crossover_table(const Results& results, const std::vector<Crossover>& crossovers) {
   Table table{"From which size the GPU wins",
               {{"device"},
                {"against"},
@@ -109,11 +131,10 @@ Table crossover_table(const Results& results) {
                {"with transfers", true},
                {"largest size tried", true},
                {"operations to repay the transfer there", true}}};
-  for (const Crossover& each : find_crossovers(results)) {
+  for (const Crossover& each : crossovers) {
     table.rows.push_back(
         {place_tag(results, each.gpu), fmt::format("cpu ×{}", each.cpu_threads), each.op,
-         turn_text(each.resident), turn_text(each.with_transfers),
-         std::to_string(each.largest_size),
+         turn_text(each.resident), turn_text(each.with_transfers), count_title(each.largest_size),
          each.operations_to_repay ? std::to_string(*each.operations_to_repay) : ""});
   }
   if (!table.rows.empty())

@@ -21,7 +21,10 @@ std::vector<Duel> duels_of(const Results& results, const Place& cpu, const Place
 // One for each GPU and each of gemm, saxpy and dot that has two or more duels.
 std::vector<Crossover> find_crossovers(const Results& results);
 
-Table crossover_table(const Results& results);
+Table crossover_table(const Results& results, const std::vector<Crossover>& crossovers);
+inline Table crossover_table(const Results& results) {
+  return crossover_table(results, find_crossovers(results));
+}
 Table duel_table(const Results& results, const Crossover& crossover);
 std::string crossover_sentence(const Crossover& crossover);
 

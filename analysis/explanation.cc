@@ -2,21 +2,22 @@
 
 #include <fmt/format.h>
 
+#include "analysis/advice.h"
+#include "analysis/counter_tables.h"
 #include "analysis/crossover.h"
 #include "analysis/losses.h"
 #include "analysis/names.h"
 #include "analysis/prediction/catalogue.h"
 #include "analysis/roofs.h"
+#include "analysis/steps.h"
 #include "common/units.h"
 
 namespace hcpa {
 namespace {
 
 constexpr double close_ratio = 0.85;
-constexpr double near_the_roof = 0.8;
-constexpr double notable_gain = 1.1;
+constexpr double little_gain = 1.25;
 constexpr double line_bytes = 64;
-constexpr double noisy_spread = 0.1;
 
 bool is_close(double x, double y) { return std::min(x, y) > close_ratio * std::max(x, y); }
 
@@ -29,8 +30,29 @@ std::string use_of(const Measurement& run, const RoofShare& roof) {
                        share);
   if (run.lacks_flops) return fmt::format("It moves {}.", share);
   const double bytes = roof.share * roof.ceiling->value * *run.seconds;
+  if (roof.most_share) {
+    return fmt::format(
+        "A cache may keep part of its data, so it moves between {} and {} ({}), which is {} to {} "
+        "of {}'s {}.",
+        format_bytes_per_second(roof.share * roof.ceiling->value),
+        format_bytes_per_second(*roof.most_share * roof.ceiling->value), run.bytes_source,
+        format_percent(roof.share), format_percent(*roof.most_share), ceiling_title(name),
+        ceiling_value(*roof.ceiling));
+  }
   return fmt::format("At {} flops per byte ({}) it moves {}, {}.", format_number(run.flops / bytes),
                      run.bytes_source, format_bytes_per_second(bytes / *run.seconds), share);
+}
+
+// The same kernel's fastest run on data that stays in a cache, if it has one.
+const Measurement* best_in_cache(const Results& results, const Measurement& run) {
+  const Measurement* best = nullptr;
+  for (const Measurement& other : results.measurements) {
+    if (other.place == run.place && other.kernel == run.kernel && other.depth == run.depth &&
+        other.transposed == run.transposed && !other.resident_in.empty() &&
+        other.flops_per_second() > (best ? best->flops_per_second() : 0))
+      best = &other;
+  }
+  return best;
 }
 
 // Little's law: the bytes under way are the rate times the latency.
@@ -49,14 +71,21 @@ std::string why_it_waits(const Results& results, const Measurement& run,
     return roof.ceiling->name == "dram";
   });
   if (dram == roofs.end()) {
-    return "Its data stays in cache and no unit is near its limit, so each step waits for the one "
-           "before, or the call is too short to fill the device.";
+    return "No unit is near its limit, and its data stays in cache, so it does not wait for DRAM.";
+  }
+  // Little's law holds for any kernel, so it cannot tell whether DRAM is what this one waits for.
+  const Measurement* cached = run.place.threads ? best_in_cache(results, run) : nullptr;
+  if (cached != nullptr && Step{&run, cached}.gain() < little_gain) {
+    return fmt::format(
+        "At size {}, where its data stays in cache, it is only {} as fast, so its own instructions "
+        "hold it back, and not DRAM.",
+        size_title(*cached), times(Step{&run, cached}.gain()));
   }
   if (latency == nullptr)
     return "No unit is near its limit. With dram-latency, which hcpactl machine measures, Little's "
            "law would say what it waits for.";
   const double needed = dram->ceiling->value * latency->value;
-  const double under_way = dram->share * needed;
+  const double under_way = dram->likely() * needed;
   return fmt::format(
       "By Little's law it has {} on the way from DRAM, where a latency of {} needs {}: {}.",
       format_bytes(under_way), ceiling_value(*latency), format_bytes(needed),
@@ -68,55 +97,43 @@ std::string why_it_waits(const Results& results, const Measurement& run,
 
 std::string close_call(const Results& results, const Measurement& run,
                        const std::vector<RoofShare>& roofs) {
-  const double share = roofs[0].share;
+  const double share = roofs[0].likely();
+  const double least = std::max(saturated_share, roofs[0].share);
+  for (const RoofShare& roof : roofs) {
+    const bool is_nearest = &roof == roofs.data();
+    if (!roof.most_share || *roof.most_share < least ||
+        (is_nearest && roof.share >= saturated_share &&
+         (roofs.size() < 2 || roof.share >= roofs[1].share)))
+      continue;
+    return fmt::format(
+        "A close call: whether {} limits it depends on how much a cache keeps, which no clock "
+        "shows.",
+        ceiling_title(roof.ceiling->name));
+  }
   const double cover = launch_cover(results, run, share).value_or(INFINITY);
-  if (is_bound_by_a_pipe(run)) return {};
+  if (is_bound_by_a_pipe(run) || (run.wasted_share && run.bound == "memory" && !is_close(cover, 1)))
+    return {};
   if ((is_close(share, saturated_share) && cover >= 1) ||
       (is_close(cover, 1) && share >= saturated_share)) {
     return fmt::format("A close call between latency and {}.",
                        is_compute_ceiling(run.roof) ? "compute" : ceiling_title(run.roof));
   }
-  if (run.bound == "latency" || roofs.size() < 2 || !is_close(share, roofs[1].share)) return {};
+  if (run.bound == "latency" || roofs.size() < 2 || !is_close(share, roofs[1].likely())) return {};
   return fmt::format("A close call: {} is almost as near, at {}.",
                      ceiling_title(roofs[1].ceiling->name), format_percent(roofs[1].share));
 }
 
-// The slowest of our kernels that is clearly faster on the same problem and device.
-const Measurement* next_rung(const Results& results, const Measurement& run) {
-  const Measurement* next = nullptr;
-  for (const Measurement& other : results.measurements) {
-    const bool same_problem = other.op == run.op && other.full_shape() == run.full_shape() &&
-                              other.depth == run.depth && other.transposed == run.transposed;
-    if (!same_problem || other.place.machine != run.place.machine ||
-        other.place.device != run.place.device || other.place.threads < run.place.threads ||
-        other.flops_per_second() < notable_gain * run.flops_per_second() ||
-        is_peer(results, other.kernel))
-      continue;
-    if (next == nullptr || other.flops_per_second() < next->flops_per_second()) next = &other;
+std::string waste_of(const Results& results, const Measurement& run) {
+  std::string text = fmt::format(
+      "Its loads are not coalesced: the threads of a warp read different rows, so {} of what L1 "
+      "delivers is not used (modelled).",
+      format_percent(*run.wasted_share));
+  const Ceiling* scattered = find_ceiling(results, run.place, "l1-scattered");
+  if (scattered != nullptr && run.roof_share < saturated_share && run.bound == "memory") {
+    text += fmt::format(" Such loads were measured at only {} where their rows share a bank of L1.",
+                        ceiling_value(*scattered));
   }
-  return next;
-}
-
-std::string advice_for(const Results& results, const Measurement& run) {
-  if (const Measurement* next = run.origin.empty() ? next_rung(results, run) : nullptr) {
-    const std::string gain = format_number(next->flops_per_second() / run.flops_per_second());
-    if (next->kernel == run.kernel)
-      return fmt::format("On {} threads it is {}× as fast.", next->place.threads.value_or(1), gain);
-    const auto record =
-        std::find_if(results.kernels.begin(), results.kernels.end(),
-                     [&](const KernelRecord& each) { return each.name == next->kernel; });
-    return fmt::format("The next rung, {}, is {}× as fast. {}", next->kernel, gain,
-                       record == results.kernels.end() ? "" : record->summary);
-  }
-  if (run.bound == "latency")
-    return "Give it more independent work at once: a larger problem, or several in one call.";
-  if (run.bound == "memory")
-    return "Faster arithmetic would not help. Use each byte more often while it is near, by "
-           "blocking or by fusing it with the next operation.";
-  return *run.roof_share > near_the_roof
-             ? "Only wider instructions, more cores or fewer flops would make it much faster."
-             : "The rest goes to instructions that are not multiply-adds, to edges, or to cores "
-               "that are not kept busy.";
+  return text;
 }
 
 std::string what_is_lacking(const Results& results, const Measurement& run) {
@@ -134,12 +151,15 @@ std::string what_is_lacking(const Results& results, const Measurement& run) {
 void explain(const Results& results, Measurement& run) {
   const std::vector<RoofShare> roofs = roofs_over(results, run);
   run.evidence.clear();
+  run.advice = advice_for(results, run);
+  const std::string subnormals = subnormal_evidence(run);
   if (roofs.empty()) {
     if (!run.origin.empty()) return run.evidence.push_back(what_is_lacking(results, run));
     run.evidence = {run.seconds ? fmt::format("There is no {} ceiling for this device; add the "
                                               "output of hcpactl machine --json.",
                                               run.compute_ceiling)
                                 : "It has no time, since it failed verification."};
+    if (!subnormals.empty()) run.evidence.push_back(subnormals);
     return;
   }
   run.evidence.push_back(use_of(run, roofs[0]));
@@ -152,7 +172,19 @@ void explain(const Results& results, Measurement& run) {
     run.evidence.push_back(
         fmt::format("The counters show a memory pipe {} busy with its scattered accesses.",
                     format_percent(*run.counters->memory_throughput)));
-  if (run.bound == "latency") run.evidence.push_back(why_it_waits(results, run, roofs));
+  if (run.wasted_share) run.evidence.push_back(waste_of(results, run));
+  if (const auto trial = naive_trial_of(results, run)) {
+    run.evidence.push_back(fmt::format(
+        "With four sums in place of its chain of additions it is {} as fast, and with its loads of "
+        "B in order {}.",
+        times(Step{&run, trial->unchained}.gain()), times(Step{&run, trial->in_order}.gain())));
+  } else if (!subnormals.empty()) {
+    run.evidence.push_back(subnormals);
+  } else if (run.bound == "latency") {
+    run.evidence.push_back(why_it_waits(results, run, roofs));
+    if (const std::string stall = top_stall(run); !stall.empty())
+      run.evidence.push_back(fmt::format("By the counters, its warps wait most for {}.", stall));
+  }
   if (*run.roof_share > roof_noise)
     run.evidence.emplace_back(
         "It is above that roof, so the ceiling was measured low, or a cache keeps more than the "
@@ -160,7 +192,6 @@ void explain(const Results& results, Measurement& run) {
   const std::string close = close_call(results, run, roofs);
   run.close_call = !close.empty();
   if (!close.empty()) run.evidence.push_back(close);
-  run.advice = advice_for(results, run);
 }
 
 }  // namespace
@@ -180,6 +211,12 @@ std::string verdict_title(const Measurement& run) {
                                  : fmt::format("memory ({})", ceiling_title(run.roof));
 }
 
+std::string roof_share_title(const Measurement& run) {
+  if (!run.roof_share) return "";
+  return format_percent(*run.roof_share) +
+         (run.most_roof_share ? " to " + format_percent(*run.most_roof_share) : "");
+}
+
 std::vector<Table> verdict_tables(const Results& results) {
   std::vector<Table> tables;
   for (const Place& place : places_in(results)) {
@@ -194,8 +231,9 @@ std::vector<Table> verdict_tables(const Results& results) {
       if (run.place != place) continue;
       table.rows.push_back({run.kernel, size_title(run), speed_title(run),
                             verdict_title(run) + (run.close_call == true ? ", close" : ""),
-                            run.roof_share ? format_percent(*run.roof_share) : "",
-                            fmt::format("{} {}", fmt::join(run.evidence, " "), run.advice)});
+                            roof_share_title(run),
+                            fmt::format("{}{}{}", fmt::join(run.evidence, " "),
+                                        run.advice.empty() ? "" : " ", run.advice)});
     }
     if (!table.rows.empty()) tables.push_back(table);
   }
@@ -218,7 +256,7 @@ Table ridge_table(const Results& results) {
                             format_number(flops / bytes), format_number(4 * flops / bytes)});
     };
     const Ceiling* peak = find_ceiling(results, place, "fp32");
-    for (const char* level : {"shared", "l1", "l2", "l3", "dram"}) {
+    for (const char* level : levels_outwards) {
       const Ceiling* memory = find_ceiling(results, place, level);
       if (peak && memory) add(level, memory->source, peak->value, memory->value);
     }
@@ -239,31 +277,6 @@ Table ridge_table(const Results& results) {
         "A kernel with fewer flops than this for each byte from a level is held back by that "
         "level."};
   return table;
-}
-
-std::vector<std::string> warnings_about(const Results& results) {
-  std::vector<std::string> warnings;
-  for (const Machine& machine : results.machines) {
-    const std::string prefix = results.machines.size() > 1 ? machine.name + ": " : "";
-    for (const std::string& warning : machine.warnings) warnings.push_back(prefix + warning);
-    int timed = 0;
-    int noisy = 0;
-    int above = 0;
-    for (const Measurement& run : results.measurements) {
-      if (run.place.machine != machine.name) continue;
-      timed += run.spread ? 1 : 0;
-      noisy += run.spread > noisy_spread ? 1 : 0;
-      above += run.roof_share > roof_noise ? 1 : 0;
-    }
-    if (10 * noisy > timed)
-      warnings.push_back(fmt::format(
-          "{}The machine was noisy: the samples of {} in {} measurements spread by more than 10%.",
-          prefix, noisy, timed));
-    if (above > 0)
-      warnings.push_back(
-          fmt::format("{}Points that lie more than 5% above their roof: {}.", prefix, above));
-  }
-  return warnings;
 }
 
 }  // namespace hcpa

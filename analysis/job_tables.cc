@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/losses.h"
 #include "analysis/names.h"
@@ -22,8 +23,16 @@ std::string share_of(const std::optional<double>& least_seconds, const JobRecord
 
 std::string prediction_cell(const JobRecord& job) {
   if (!job.predicted_seconds) return "";
-  return fmt::format("{} ({:+.0f}%)", format_seconds(*job.predicted_seconds),
-                     100 * (*job.predicted_seconds / *job.seconds - 1));
+  return fmt::format("{} ({:+}%)", format_seconds(*job.predicted_seconds),
+                     std::llround(100 * (*job.predicted_seconds / *job.seconds - 1)));
+}
+
+std::string verification_of(const JobRecord& job) {
+  if (!job.verify_seconds) return "";
+  return fmt::format(" Verified in {}{}.", format_seconds(*job.verify_seconds),
+                     job.verified_to < 1 && job.verified_to
+                         ? fmt::format(", to a relative error of {:.1e}", *job.verified_to)
+                         : "");
 }
 
 std::string largest_loss_cell(const JobRecord& job) {
@@ -49,6 +58,33 @@ std::vector<Experiment> experiments_in(const Results& results) {
   return experiments;
 }
 
+std::optional<double> gain_over_best_alone(const Experiment& experiment, const JobRecord& job) {
+  double best = 0;
+  for (const WorkerShare& worker : job.workers) {
+    // Workers of two clusters may share a name, but hardly a measured speed too.
+    const auto alone = std::ranges::find_if(experiment.jobs, [&](const JobRecord* other) {
+      return other->workers.size() == 1 && other->workers[0].name == worker.name &&
+             other->source == job.source &&
+             other->workers[0].solo_flops_per_second == worker.solo_flops_per_second;
+    });
+    if (alone == experiment.jobs.end()) return {};
+    best = std::max(best, (*alone)->flops_per_second());
+  }
+  return best > 0 ? std::optional(job.flops_per_second() / best) : std::nullopt;
+}
+
+std::optional<double> summed_over_fastest(const JobRecord& job) {
+  double summed = 0;
+  double fastest = 0;
+  for (const WorkerShare& worker : job.workers) {
+    summed += worker.solo_flops_per_second.value_or(0);
+    fastest = std::max(fastest, worker.solo_flops_per_second.value_or(0));
+  }
+  return fastest > 0 ? std::optional(summed / fastest) : std::nullopt;
+}
+
+std::string gain_title(double gain) { return fmt::format("{:.2f}×", gain); }
+
 Table comparison_table(const Experiment& experiment) {
   double best = 0;
   double best_alone = 0;
@@ -56,12 +92,16 @@ Table comparison_table(const Experiment& experiment) {
     best = std::max(best, job->flops_per_second());
     if (job->workers.size() == 1) best_alone = std::max(best_alone, job->flops_per_second());
   }
-  Table table{experiment.title,
+  const bool all_marked = std::ranges::all_of(experiment.jobs, [&](const JobRecord* job) {
+    return marks(*job) == marks(*experiment.jobs[0]);
+  });
+  Table table{experiment.title + (all_marked ? marks(*experiment.jobs[0]) : ""),
               {{"run"},
                {"time", true},
                {"predicted", true},
                {"speed", true},
                {"against best alone", true},
+               {"summed speed", true},
                {"of summed speed", true},
                {"of bound", true},
                {"stolen", true},
@@ -69,14 +109,18 @@ Table comparison_table(const Experiment& experiment) {
   for (const JobRecord* job : experiment.jobs) {
     int64_t stolen = 0;
     for (const WorkerShare& worker : job->workers) stolen += worker.stolen;
+    const bool alone = job->workers.size() == 1;
+    const std::optional<double> gain = alone && best_alone > 0
+                                           ? job->flops_per_second() / best_alone
+                                           : gain_over_best_alone(experiment, *job);
+    const std::optional<double> most = alone ? std::nullopt : summed_over_fastest(*job);
     table.rows.push_back(
-        {job_title(*job) + marks(*job), format_seconds(*job->seconds), prediction_cell(*job),
-         format_flops_per_second(job->flops_per_second()),
-         best_alone > 0 ? fmt::format("{:.2f}×", job->flops_per_second() / best_alone) : "",
+        {job_title(*job) + (all_marked ? "" : marks(*job)), format_seconds(*job->seconds),
+         prediction_cell(*job), format_flops_per_second(job->flops_per_second()),
+         gain ? gain_title(*gain) : "", most ? gain_title(*most) : "",
          share_of(job->ideal_seconds, *job), share_of(job->lower_bound_seconds, *job),
          stolen > 0 ? std::to_string(stolen) : "", largest_loss_cell(*job)});
-    table.bars.push_back(
-        {0, best > 0 ? job->flops_per_second() / best : 0, job->workers.size() == 1});
+    table.bars.push_back({0, best > 0 ? job->flops_per_second() / best : 0, alone});
   }
   return table;
 }
@@ -107,10 +151,10 @@ Table worker_table(const JobRecord& job) {
   }
   if (job.seconds && job.lower_bound_seconds) {
     table.remarks.push_back(fmt::format(
-        "It {} {}, at {}; speeds and links allow no less than {}.{}",
+        "It {} {}, at {}; the workers' speeds, memory and links allow no less than {}.{}",
         predicted ? "is predicted to take" : "took", format_seconds(*job.seconds),
         format_flops_per_second(job.flops_per_second()), format_seconds(*job.lower_bound_seconds),
-        job.verify_seconds ? " Verified in " + format_seconds(*job.verify_seconds) + "." : ""));
+        verification_of(job)));
   }
   if (!job.error.empty()) table.remarks.push_back(job.error);
   return table;

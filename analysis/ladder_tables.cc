@@ -5,22 +5,23 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/advice.h"
+#include "analysis/explanation.h"
 #include "analysis/names.h"
 #include "analysis/roofs.h"
+#include "analysis/steps.h"
 #include "common/units.h"
 
 namespace hcpa {
 namespace {
 
 constexpr size_t least_sizes_for_a_mean = 5;
-constexpr const char* band_remark =
-    "A size with a count of rows was timed on that band of C alone; the whole would take too long.";
 
 std::string roof_cell(const Measurement& run) {
   if (!run.roof_share) return "";
   if (is_bound_by_a_pipe(run))
     return format_percent(*run.counters->memory_throughput) + " of a memory pipe";
-  return fmt::format("{} of {}{}", format_percent(*run.roof_share), ceiling_title(run.roof),
+  return fmt::format("{} of {}{}", roof_share_title(run), ceiling_title(run.roof),
                      *run.roof_share > roof_noise ? ", above the roof" : "");
 }
 
@@ -104,12 +105,16 @@ std::vector<Table> measurement_tables(const Results& results) {
                  {"with transfers", true},
                  {"against peer", true},
                  {"error", true},
+                 {"verified to", true},
                  {"bound"},
                  {"nearest roof"}}};
     bool bands = false;
     for (const Measurement& run : results.measurements) {
       if (run.place != place) continue;
       bands |= run.full_m.has_value();
+      if (const std::string slowed = subnormal_evidence(run); !slowed.empty())
+        table.remarks.push_back(
+            fmt::format("{}: {} {}", run.kernel, slowed, advice_for(results, run)));
       if (!run.error.empty())
         table.remarks.push_back(fmt::format("{} failed{}: {}.", run.kernel,
                                             run.origin.empty() ? " verification" : "", run.error));
@@ -120,6 +125,7 @@ std::vector<Table> measurement_tables(const Results& results) {
                             seconds_cell(run.seconds_with_transfers),
                             ratio_cell(run.peer_ratio_with_transfers, run.peer_with_transfers),
                             run.relative_error ? fmt::format("{:.1e}", *run.relative_error) : "",
+                            run.verified_to ? fmt::format("{:.1e}", *run.verified_to) : "",
                             run.bound, roof_cell(run)});
     }
     add_geometric_means(results, place, table);
@@ -131,27 +137,15 @@ std::vector<Table> measurement_tables(const Results& results) {
 }
 
 Table ladder_table(const Results& results) {
-  const std::vector<Place> places = main_places(results);
   std::vector<const Measurement*> rungs;
-  for (const Measurement& run : results.measurements) {
-    if (!run.seconds || run.op != "gemm" || run.flops <= 0 ||
-        std::count(places.begin(), places.end(), run.place) == 0)
-      continue;
-    const auto same = std::find_if(rungs.begin(), rungs.end(), [&](const Measurement* other) {
-      return other->place == run.place && other->kernel == run.kernel;
-    });
-    if (same == rungs.end()) {
-      rungs.push_back(&run);
-    } else if (run.full_shape().flops() >= (*same)->full_shape().flops()) {
-      *same = &run;
-    }
-  }
-  Table table{"The ladder, at each device's largest size",
+  for (const Place& place : main_places(results))
+    std::ranges::copy(ladder_runs(results, place), std::back_inserter(rungs));
+  Table table{"The ladder",
               {{"device"},
                {"kernel"},
                {"size", true},
                {"speed", true},
-               {"speed-up", true},
+               {"over the rung below"},
                {"against peer", true},
                {"bound"},
                {"nearest roof"}}};
@@ -162,10 +156,12 @@ Table ladder_table(const Results& results) {
   const double base = (*slowest)->flops_per_second();
   for (const Measurement* run : rungs) {
     const double speed_up = run->flops_per_second() / base;
-    table.rows.push_back({place_tag(results, run->place), run->kernel, size_title(*run),
-                          format_flops_per_second(run->flops_per_second()),
-                          format_number(speed_up) + "×", peer_cell(*run), run->bound,
-                          roof_cell(*run)});
+    const std::optional<Step> step = step_up_to(results, *run);
+    table.rows.push_back(
+        {place_tag(results, run->place), run->kernel, size_title(*run),
+         format_flops_per_second(run->flops_per_second()),
+         step ? fmt::format("{} {}", times(step->gain()), step->before->kernel) : "",
+         peer_cell(*run), run->bound, roof_cell(*run)});
     table.bars.push_back(
         {0, std::log(2 * speed_up) / std::log(2 * (*fastest)->flops_per_second() / base),
          is_peer(results, run->kernel)});

@@ -9,7 +9,7 @@ namespace hcpa {
 std::vector<Table> ceiling_tables(const Results& results);
 std::vector<Table> measurement_tables(const Results& results);
 
-// Each kernel at its largest size, as a speed-up over the slowest.
+// Each kernel at the ladder's size, with its gain over the rung below.
 Table ladder_table(const Results& results);
 
 }  // namespace hcpa

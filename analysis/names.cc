@@ -3,10 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "analysis/roofs.h"
 #include "common/units.h"
 
 namespace hcpa {
+namespace {
+
+// "60,000,000", but "4096".
+std::string grouped(int64_t count) {
+  return count < 10'000 ? std::to_string(count) : fmt::format("{}", fmt::group_digits(count));
+}
+
+}  // namespace
 
 DeviceRecord device_at(const Results& results, const Place& place) {
   DeviceRecord device{.name = place.device};
@@ -89,6 +99,7 @@ std::string ceiling_title(const std::string& name) {
       {"fp32-tensor", "FP32 on tensor cores"},
       {"tensor", "FP16 tensor"},
       {"l1", "L1"},
+      {"l1-scattered", "L1, scattered over one bank"},
       {"l2", "L2"},
       {"l3", "L3"},
       {"dram", "DRAM"},
@@ -106,6 +117,24 @@ std::string ceiling_value(const Ceiling& ceiling) {
   if (ceiling.name.ends_with("-latency")) return format_seconds(ceiling.value);
   return is_compute_ceiling(ceiling.name) ? format_flops_per_second(ceiling.value)
                                           : format_bytes_per_second(ceiling.value);
+}
+
+std::string times(double ratio) {
+  if (!(ratio >= 1000 && ratio < 1e15)) return format_number(ratio) + "×";
+  return grouped(std::llround(std::stod(fmt::format("{:.2e}", ratio)))) + "×";
+}
+
+std::string count_title(int64_t count) {
+  int64_t power = 10'000;
+  for (const char* exponent : {"⁴", "⁵", "⁶", "⁷", "⁸", "⁹"}) {
+    if (count == power) return std::string("10") + exponent;
+    power *= 10;
+  }
+  return grouped(count);
+}
+
+std::string limit_title(const Measurement& run) {
+  return run.bound == "memory" && !is_bound_by_a_pipe(run) ? ceiling_title(run.roof) : run.bound;
 }
 
 std::string kernel_title(const Measurement& run) {

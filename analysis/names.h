@@ -29,12 +29,23 @@ std::string ceiling_value(const Ceiling& ceiling);
 
 bool is_peer(const Results& results, const std::string& kernel);
 
+// "2.58×" or "113,000×".
+std::string times(double ratio);
+// A length of a vector: "10⁶" for a power of ten, or else its digits.
+std::string count_title(int64_t count);
+
+// What bounds a run, with a memory level by its own name: "DRAM", "compute" or "latency".
+std::string limit_title(const Measurement& run);
 // Its name, cut to fit a table: a template's can take a page.
 std::string kernel_title(const Measurement& run);
 // Empty where its time or flops are not known.
 std::string speed_title(const Measurement& run);
 // "4000", or "4000 (12 rows)" for a band; a vector's length, with chain's depth.
 std::string size_title(const Measurement& run);
+
+inline constexpr const char* band_remark =
+    "A size with a count of rows was timed on that band of C alone, since the whole would take too "
+    "long.";
 
 // "generated operands, checked in place".
 std::string regime_title(const JobRecord& job);

@@ -1,23 +1,28 @@
 #include "analysis/roofs.h"
 
 #include <algorithm>
-#include <array>
 
 namespace hcpa {
 namespace {
 
 constexpr double busy_pipe_share = 0.6;
-constexpr std::array<std::string_view, 5> levels_outwards = {"shared", "l1", "l2", "l3", "dram"};
 
-// Repeats find operands that fit a cache still there, so the levels beyond it carry nothing.
+// Scattered loads cannot reach L1's roof if their lines share a bank, so they have a probe of their
+// own.
+bool saturates_l1_with_scattered_loads(const Results& results, const Measurement& run) {
+  const Ceiling* scattered = find_ceiling(results, run.place, "l1-scattered");
+  return run.wasted_share && run.roof == "l1" && scattered != nullptr &&
+         counted_bytes(run, "l1") / *run.seconds > busy_pipe_share * scattered->value;
+}
+
+}  // namespace
+
 bool carries_traffic(const Measurement& run, const std::string& level) {
   const auto depth = [](const std::string& name) {
     return std::find(levels_outwards.begin(), levels_outwards.end(), name);
   };
   return depth(level) <= depth(run.resident_in);
 }
-
-}  // namespace
 
 const Ceiling* find_ceiling(const Results& results, const Place& place, const std::string& name) {
   const Ceiling* found = nullptr;
@@ -29,7 +34,7 @@ const Ceiling* find_ceiling(const Results& results, const Place& place, const st
 }
 
 bool is_bound_by_a_pipe(const Measurement& run) {
-  return run.roof_share < saturated_share && run.counters &&
+  return run.roof_share < saturated_share && !run.wasted_share && run.counters &&
          run.counters->memory_throughput > busy_pipe_share;
 }
 
@@ -48,14 +53,13 @@ std::vector<RoofShare> roofs_over(const Results& results, const Measurement& run
   for (const auto& [level, bytes] : run.bytes) {
     const Ceiling* memory = find_ceiling(results, run.place, level);
     if (memory == nullptr || bytes <= 0 || !carries_traffic(run, level)) continue;
-    double share = counted_bytes(run, level) / memory->value / *run.seconds;
-    // A stream usually flushes a cache, so it is credited only with what the time proves it kept.
+    RoofShare& roof = roofs.emplace_back(
+        RoofShare{memory, counted_bytes(run, level) / memory->value / *run.seconds});
     if (const auto most = run.most_bytes.find(level); most != run.most_bytes.end())
-      share = std::max(share, std::min(1.0, share * most->second / bytes));
-    roofs.push_back({memory, share});
+      roof.most_share = roof.share * most->second / bytes;
   }
   std::stable_sort(roofs.begin(), roofs.end(),
-                   [](const RoofShare& x, const RoofShare& y) { return x.share > y.share; });
+                   [](const RoofShare& x, const RoofShare& y) { return x.likely() > y.likely(); });
   // Where flops or bytes are not known, only a roof that is nearly reached proves anything.
   const bool partial = !run.origin.empty() && (!compute || run.lacks_flops || run.bytes.empty());
   if (partial && !roofs.empty() && roofs[0].share < saturated_share) return {};
@@ -76,8 +80,10 @@ void place_under_roofs(Results& results) {
     if (roofs.empty()) continue;
     run.roof = roofs[0].ceiling->name;
     run.roof_share = roofs[0].share;
-    const bool waits = roofs[0].share < saturated_share ||
-                       launch_cover(results, run, roofs[0].share).value_or(1) < 1;
+    run.most_roof_share = roofs[0].most_share;
+    const bool saturates =
+        roofs[0].likely() >= saturated_share || saturates_l1_with_scattered_loads(results, run);
+    const bool waits = !saturates || launch_cover(results, run, roofs[0].likely()).value_or(1) < 1;
     run.bound = is_bound_by_a_pipe(run)        ? "memory"
                 : waits                        ? "latency"
                 : is_compute_ceiling(run.roof) ? "compute"

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+
 #include "common/results/results.h"
 
 namespace hcpa {
@@ -8,6 +11,10 @@ namespace hcpa {
 inline constexpr double roof_noise = 1.05;
 // Below this share of even its nearest roof, a kernel saturates nothing, so it is waiting.
 inline constexpr double saturated_share = 0.4;
+
+inline constexpr std::array levels_outwards = {"shared", "l1", "l2", "l3", "dram"};
+// Repeats find operands that fit a cache still there, so the levels beyond it carry nothing.
+bool carries_traffic(const Measurement& run, const std::string& level);
 
 // The best ceiling of that name at that place, or null.
 const Ceiling* find_ceiling(const Results& results, const Place& place, const std::string& name);
@@ -20,6 +27,14 @@ double counted_bytes(const Measurement& run, const std::string& level);
 struct RoofShare {
   const Ceiling* ceiling = nullptr;
   double share = 0;  // That least time, over the time taken.
+  // Where a cache may keep part of the data, `share` is if it keeps all that it can, and this is if
+  // it keeps none.
+  std::optional<double> most_share;
+
+  // What a verdict goes by: the middle of that range, as far as it is possible.
+  double likely() const {
+    return (share + std::max(share, std::min(1.0, most_share.value_or(0)))) / 2;
+  }
 };
 // The nearest first. Empty if the run has no time or no compute ceiling.
 std::vector<RoofShare> roofs_over(const Results& results, const Measurement& run);
@@ -29,7 +44,8 @@ std::vector<RoofShare> roofs_over(const Results& results, const Measurement& run
 std::optional<double> launch_cover(const Results& results, const Measurement& run,
                                    double roof_share);
 
-// Scattered accesses keep a memory pipe busy with few bytes, which only a GPU's counter shows.
+// Scattered accesses keep a memory pipe busy with few bytes. For a kernel with no model of that,
+// only a GPU's counter shows it.
 bool is_bound_by_a_pipe(const Measurement& run);
 
 // Gives each measurement its nearest roof, its share of that roof, and what bounds it.

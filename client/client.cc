@@ -48,8 +48,8 @@ auto Client::patiently(Call call) {
   }
 }
 
-MatrixRecord Client::put(const Matrix& matrix, bool transient, const Progress& progress) {
-  const v1::MatrixInfo info = patiently([&] {
+v1::MatrixInfo Client::put(const Matrix& matrix, bool transient, const Progress& progress) {
+  return patiently([&] {
     const auto next = chunks_of(matrix);
     double sent = 0;
     return connection_->put_matrix([&](v1::MatrixChunk& chunk) {
@@ -60,7 +60,6 @@ MatrixRecord Client::put(const Matrix& matrix, bool transient, const Progress& p
       return more;
     });
   });
-  return {info.id(), info.rows(), info.columns()};
 }
 
 v1::JobStatus Client::submit(v1::JobRequest request) {

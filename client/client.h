@@ -15,7 +15,7 @@ class Client {
   Client(const Address& coordinator, const Credentials& credentials,
          std::function<void()> check_health = {});
 
-  MatrixRecord put(const Matrix& matrix, bool transient, const Progress& progress = {});
+  v1::MatrixInfo put(const Matrix& matrix, bool transient, const Progress& progress = {});
   // Returns at once.
   v1::JobStatus submit(v1::JobRequest request);
   // Returns when the job has ended, in whichever way. Ctrl-C cancels it.

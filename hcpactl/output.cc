@@ -8,6 +8,7 @@
 #include "analysis/ladder_tables.h"
 #include "analysis/losses.h"
 #include "analysis/names.h"
+#include "analysis/warnings.h"
 #include "common/error.h"
 #include "common/results/json.h"
 

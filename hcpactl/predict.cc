@@ -1,6 +1,7 @@
 #include "analysis/prediction/predict.h"
 
 #include "analysis/explanation.h"
+#include "analysis/prediction/assumptions.h"
 #include "analysis/prediction/sweep.h"
 #include "analysis/prediction/sweep_tables.h"
 #include "common/file.h"
@@ -36,11 +37,14 @@ struct Predict {
         with_workers(parse_description(read_text_file(required(path, "--cluster"), 4 * mib), path),
                      split_list(workers));
     if (!folder.empty()) prepare_report_folder(folder);
-    Results results{.jobs = {predict(cluster, job)}, .notes = cluster.assumptions};
+    Results results{.jobs = {predict(cluster, job)},
+                    .assumptions = vary_assumptions(cluster, job),
+                    .notes = assumption_notes(cluster, job)};
     if (sweeps) sweep(cluster, job, results);
     explain(results);
     if (!folder.empty()) write_report(results, folder);
     std::vector<Table> tables = job_details(results);
+    tables.push_back(assumption_table(results));
     for (const Table& table : sweep_tables(results)) {
       if (!table.rows.empty()) tables.push_back(table);
     }

@@ -17,9 +17,10 @@ struct Put {
   void run() const {
     Results results;
     const Matrix matrix = read_matrix(required(path, "FILE"), results.notes, text.for_file(0));
-    results.matrices = {with_progress([&](const Progress& progress) {
+    const v1::MatrixInfo stored = with_progress([&](const Progress& progress) {
       return coordinator.connect().put(matrix, false, progress);
-    })};
+    });
+    results.matrices = {{stored.id(), stored.rows(), stored.columns()}};
     output.print(results, {matrix_list(results)});
   }
 

@@ -2,8 +2,11 @@
 #include <regex>
 
 #include "analysis/job_tables.h"
+#include "analysis/losses.h"
 #include "analysis/trace.h"
+#include "common/clock.h"
 #include "common/matrix/files/matrix_file.h"
+#include "common/on_exit.h"
 #include "common/option_list.h"
 #include "common/output_file.h"
 #include "common/units.h"
@@ -40,6 +43,25 @@ Files read_files(const std::string& a, const std::string& b, const TextFlags& te
   if (!is_matrix_id(a)) files.a = read_matrix(a, files.notes, text.for_file(0));
   if (!is_matrix_id(b)) files.b = read_matrix(b, files.notes, text.for_file(1));
   return files;
+}
+
+void add(std::optional<double>& step, const std::optional<double>& seconds) {
+  if (seconds) step = step.value_or(0) + *seconds;
+}
+
+// Returns what `action` does, and adds its time to a step of the command.
+auto timed(std::optional<double>& step, const auto& action) {
+  const OnExit count([&, start = Clock::now()] { add(step, seconds_since(start)); });
+  return action();
+}
+
+// The steps that the coordinator's clock saw.
+void add_job(CommandTimes& times, const JobRecord& job) {
+  add(times.queue, job.queue_seconds);
+  add(times.preparation, job.prepare_seconds);
+  add(times.job, job.seconds);
+  add(times.verification, job.verify_seconds);
+  add(times.disk, job.disk_seconds);
 }
 
 struct Submit {
@@ -96,11 +118,35 @@ struct Submit {
     return request;
   }
 
+  static std::string upload(Client& client, const Matrix& matrix, CommandTimes& times,
+                            const Progress& progress) {
+    const v1::MatrixInfo info =
+        timed(times.upload, [&] { return client.put(matrix, true, progress); });
+    if (info.disk_seconds() > 0) {
+      *times.upload -= info.disk_seconds();
+      add(times.disk, info.disk_seconds());
+    }
+    return info.id();
+  }
+
+  void save_product(Client& client, JobRecord& job, const Files& files, CommandTimes& times,
+                    const Progress& progress) const {
+    const Matrix product = timed(times.download, [&] { return client.fetch(job.id, progress); });
+    timed(times.writing, [&] {
+      write_matrix(c, product,
+                   files.product_axes.value_or(std::vector{product.rows(), product.columns()}));
+    });
+    client.release(job.id);
+    // That too waited for the disk.
+    if (job.disk_seconds)
+      job.disk_seconds = results_of(client.status(job.id)).jobs.at(0).disk_seconds;
+  }
+
   Results run_jobs(Client& client, v1::JobRequest request, const Files& files, int64_t count,
-                   const Progress& progress) const {
+                   CommandTimes& times, const Progress& progress) const {
     if (size.empty()) {
-      request.set_a(files.a ? client.put(*files.a, true, progress).id : a);
-      request.set_b(files.b ? client.put(*files.b, true, progress).id : b);
+      request.set_a(files.a ? upload(client, *files.a, times, progress) : a);
+      request.set_b(files.b ? upload(client, *files.b, times, progress) : b);
     }
     Results results{.notes = files.notes};
     const bool keep = request.keep_result();
@@ -111,26 +157,33 @@ struct Submit {
       results.merge(results_of(status));
       if (!detach && status.state() != "done") return results;
     }
-    if (!c.empty()) {
-      const Matrix product = client.fetch(results.jobs.back().id, progress);
-      write_matrix(c, product,
-                   files.product_axes.value_or(std::vector{product.rows(), product.columns()}));
-      client.release(results.jobs.back().id);
-    }
+    if (!c.empty()) save_product(client, results.jobs.back(), files, times, progress);
     return results;
   }
 
   void run() const {
+    const auto start = Clock::now();
     const v1::JobRequest request = read_request();
     const int64_t count = parse_integer(repeat, "--repeat", 1, 1'000'000);
-    const Files files = size.empty() ? read_files(a, b, text) : Files();
-    const Results results = with_progress([&](const Progress& progress) {
-      return run_jobs(cluster.open().client(), request, files, count, progress);
+    CommandTimes times;
+    const Files files =
+        size.empty() ? timed(times.reading, [&] { return read_files(a, b, text); }) : Files();
+    Results results = with_progress([&](const Progress& progress) {
+      ClusterHandle handle = timed(times.connecting, [&] { return cluster.open(); });
+      Results own = run_jobs(handle.client(), request, files, count, times, progress);
+      timed(times.connecting, [&] { handle = {}; });
+      return own;
     });
-    if (!trace.empty() && results.first_failure().empty())
-      write_whole_file(trace, chrome_trace(results.jobs));
+    const bool done = !detach && results.first_failure().empty();
+    if (done && !trace.empty()) write_whole_file(trace, chrome_trace(results.jobs));
     std::vector<Table> tables = job_details({.jobs = {results.jobs.back()}});
     if (count > 1) tables.insert(tables.begin(), job_list(results));
+    if (done) {
+      for (const JobRecord& job : results.jobs) add_job(times, job);
+      times.seconds = seconds_since(start);
+      results.command = times;
+      tables.push_back(command_table(times));
+    }
     output.conclude(results, tables);
   }
 

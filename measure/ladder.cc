@@ -19,8 +19,7 @@ Results climb(Device& device, const std::vector<int64_t>& sizes, Depth depth,
     const bool uses_the_threads = info.threads <= 1 || kernel.threaded();
     if (kernel.obstacle_on(info).empty() && uses_the_threads) kernels.push_back(&kernel);
   }
-  const auto effort =
-      by_depth<Effort>(depth, {0.03, 2, 0.03, Transfers::none}, {0.15, 3, 0.15}, {2, 7, 3});
+  const Effort effort = ladder_effort(depth);
   const double probe_seconds = by_depth(depth, 0.02, 0.08, 0.5);
 
   Results results = measure_ceilings(device, probe_seconds, progress.part(0, 0.1));
@@ -28,6 +27,14 @@ Results climb(Device& device, const std::vector<int64_t>& sizes, Depth depth,
     const int64_t n = sizes[index];
     results.merge(bench(device, kernels, {n, n, n}, effort,
                         progress.part(0.1, 0.9).nth_of(index, sizes.size())));
+    // With its loads in order, the naive loop shows what their stride costs it.
+    if (info.threads == 1) {
+      Effort in_order = effort;
+      in_order.transposed.b = true;
+      results.merge(bench(device,
+                          {&kernel_named("cpu-naive"), &kernel_named("cpu-naive-unchained")},
+                          {n, n, n}, in_order));
+    }
   }
   // Once more, because a machine that was disturbed the first time would leave a roof too low.
   if (depth != Depth::quick) {
@@ -46,6 +53,10 @@ Results climb(Device& device, const std::vector<int64_t>& sizes, Depth depth,
 }
 
 }  // namespace
+
+Effort ladder_effort(Depth depth) {
+  return by_depth<Effort>(depth, {0.03, 2, 0.03, Transfers::none}, {0.15, 3, 0.15}, {2, 7, 3});
+}
 
 std::vector<int64_t> ladder_sizes(const DeviceInfo& device, Depth depth) {
   using Sizes = std::vector<int64_t>;

@@ -3,7 +3,7 @@
 #include "common/depth.h"
 #include "common/progress.h"
 #include "common/results/results.h"
-#include "kernels/device.h"
+#include "measure/bench.h"
 
 namespace hcpa {
 
@@ -11,6 +11,8 @@ namespace hcpa {
 // past its last cache (in a quick study, if that is under 64 MiB). A CPU is measured on one thread
 // and then on all that `device` has.
 Results climb_ladder(Device& device, Depth depth, const Progress& progress = {});
+
+Effort ladder_effort(Depth depth);
 
 // The sizes for a device. None is a power of two, whose strides would alias in the caches and show
 // that instead of their capacity.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "analysis/steps.h"
 #include "common/error.h"
 #include "measure/profile.h"
 
@@ -12,11 +13,8 @@ void count_on_gpus(Results& results, const std::string& folder, bool largest_onl
   std::map<std::string, std::vector<Measurement*>> by_device;
   for (Measurement& run : results.measurements) {
     if (run.place.threads || !run.seconds || run.op != "gemm") continue;
-    auto& runs = by_device[run.place.device];
-    const double larger_by =
-        runs.empty() ? 0 : run.full_shape().flops() - runs.back()->full_shape().flops();
-    if (largest_only && larger_by > 0) runs.clear();
-    if (!largest_only || larger_by >= 0) runs.push_back(&run);
+    if (!largest_only || run.full_shape() == ladder_size(results, run.place))
+      by_device[run.place.device].push_back(&run);
   }
   for (const auto& [device, runs] : by_device) {
     std::string name = "gpu" + device + ".ncu-rep";

@@ -18,6 +18,7 @@ ClusterDescription describe(const v1::WorkerList& list) {
                                .threads = worker.threads(),
                                .copy_rate = if_set(worker.copy_rate()),
                                .is_gpu = worker.device() != "cpu",
+                               .memory_rate = if_set(worker.memory_rate()),
                                .cache_bytes = worker.cache_bytes(),
                                .efficient_edge = worker.efficient_edge() > 0
                                                      ? worker.efficient_edge()

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "kernels/device.h"
 #include "measure/ceilings.h"
 #include "measure/conditions.h"
@@ -47,6 +49,18 @@ Results study_threads(const DeviceInfo& cpu, Depth depth, const Progress& progre
   return results;
 }
 
+// A GPU's best kernel at the CPU's largest size, so that the two can be compared at one size.
+Results meet_the_cpu(Device& gpu, const DeviceInfo& cpu, Depth depth) {
+  const int64_t n = ladder_sizes(cpu, depth).back();
+  const Shape shape{n, n, n};
+  if (std::ranges::count(ladder_sizes(gpu.info(), depth), n) > 0 ||
+      4 * shape.bytes() > gpu.free_bytes())
+    return {};
+  Effort effort = ladder_effort(depth);
+  effort.longest_run_seconds.reset();
+  return bench(gpu, choose_kernels({"auto"}, gpu.info(), shape), shape, effort);
+}
+
 }  // namespace
 
 Results measure_machine(const Progress& progress) {
@@ -72,6 +86,7 @@ Results study_machine(Depth depth, const Progress& progress) {
   results.merge(on_every_device(
       [&](Device& device, const Progress& part) {
         Results own = climb_ladder(device, depth, part.part(0, 0.7));
+        if (device.info().is_gpu()) own.merge(meet_the_cpu(device, devices.back(), depth));
         own.merge(study_vectors(device, longest, depth, part.part(0.7, 0.9)));
         own.merge(device.info().is_gpu()
                       ? measure_crossover(*open_device({}), device, "gemm",

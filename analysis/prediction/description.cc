@@ -17,6 +17,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr size_t most_workers = 1024;
+constexpr size_t most_offers = 8;
 constexpr double longest_side = 1e7;
 // Copies in chunks of 1 MiB reach about this share of the bus's nominal rate.
 constexpr double pcie_efficiency = 0.75;
@@ -105,13 +106,14 @@ void take_from_catalogue(const CatalogueEntry& entry, double efficiency, Describ
   const double half = 2 * worker.flops_per_second / entry.dram;
   // Only an endless product reaches the sustained speed, so that none beats the lower bound.
   worker.tile_speed = {longest_side, half / 2, half / 2, half, 20e-6};
+  worker.memory_rate = entry.dram;
   if (!worker.is_gpu) return;
   worker.cache_bytes = entry.memory_bytes / 3 * 2;
   worker.pcie = pcie_efficiency * entry.pcie;
 }
 
-void read_speed(const Object& item, DescribedWorker& worker,
-                std::vector<std::string>& assumptions) {
+// Returns the worker's entry in the catalogue, if it names one.
+const CatalogueEntry* read_speed(const Object& item, DescribedWorker& worker) {
   if (item.has("device") == item.has("gflops")) item.fail("give either gflops or device");
   if (item.has("efficiency") && !item.has("device")) item.fail("efficiency goes with device");
   if (item.has("gflops")) {
@@ -120,29 +122,61 @@ void read_speed(const Object& item, DescribedWorker& worker,
     // No core comes near such a speed, so it has many, and needs tiles that feed them all.
     worker.efficient_edge = 384 * std::sqrt(std::max(1.0, worker.flops_per_second / 250e9));
     worker.is_gpu = worker.flops_per_second > 3e12;
-    return;
+    return nullptr;
   }
   const CatalogueEntry* entry = nullptr;
   item.read("device", entry, entry_named);
   double efficiency = entry->efficiency;
   item.read("efficiency", efficiency, number(0.001, 20));
   take_from_catalogue(*entry, efficiency, worker);
-  assumptions.push_back(fmt::format("{} ({}) is taken to sustain {:g}× its datasheet's {}.",
-                                    worker.name, entry->model, efficiency,
-                                    format_flops_per_second(entry->fp32)));
+  worker.notes.push_back(
+      fmt::format("{} ({}) is taken to sustain {:g}× its datasheet's {}, with memory of {}.",
+                  worker.name, entry->model, efficiency, format_flops_per_second(entry->fp32),
+                  format_bytes_per_second(entry->dram)));
+  if (!item.has("efficiency")) worker.assumed.insert("efficiency");
+  if (worker.is_gpu && !item.has("pcie")) worker.assumed.insert("pcie");
+  return entry;
+}
+
+void read_cache(const Object& item, const CatalogueEntry* entry, DescribedWorker& worker) {
+  if (worker.is_gpu && entry == nullptr) worker.cache_bytes = 8 * gib;
+  item.read("cache", worker.cache_bytes, parse_cache_bytes);
+  if (!item.has("cache")) worker.assumed.insert("cache");
+  if (entry == nullptr || entry->sms == 0 || worker.cache_bytes <= entry->memory_bytes) return;
+  worker.cache_bytes = entry->memory_bytes;
+  worker.notes.push_back(fmt::format("The cache of {} is held to its card's {} of memory.",
+                                     worker.name, format_bytes(entry->memory_bytes)));
+}
+
+std::vector<LinkOffer> read_offers(const Json& json, const std::string& name) {
+  if (!json.is_array() || json.size() > most_offers) {
+    throw InputError(
+        R"({}: links must list up to {} offers, such as {{"rate": "10Gbit", "price": 150}})", name,
+        most_offers);
+  }
+  std::vector<LinkOffer> offers;
+  for (const Json& each : json) {
+    const Object item(each, fmt::format("{}, links[{}]", name, offers.size()), {"rate", "price"});
+    if (!item.has("rate") || !item.has("price")) item.fail("give both rate and price");
+    LinkOffer& offer = offers.emplace_back();
+    item.read("rate", offer.rate, parse_link_rate);
+    item.read("price", offer.price, number(0, 1e12));
+  }
+  return offers;
 }
 
 DescribedWorker read_worker(const Json& json, const std::string& where,
-                            ClusterDescription& cluster) {
-  const Object item(json, where,
-                    {"name",        "gflops",       "device",  "efficiency",     "link",
-                     "shares_link", "shares_cores", "threads", "copy_rate",      "latency_seconds",
-                     "gpu",         "pcie",         "cache",   "efficient_edge", "tile_speed",
-                     "price",       "machine",      "model",   "kernel",         "emulated"});
+                            const ClusterDescription& cluster) {
+  const Object item(
+      json, where,
+      {"name",         "gflops",         "device",     "efficiency",      "link",    "shares_link",
+       "shares_cores", "threads",        "copy_rate",  "latency_seconds", "gpu",     "pcie",
+       "cache",        "efficient_edge", "tile_speed", "price",           "machine", "model",
+       "kernel",       "emulated",       "memory_rate"});
   DescribedWorker worker{fmt::format("w{}", cluster.workers.size())};
   item.read("name", worker.name, words);
   if (worker.name.empty() || worker.name.size() > 80) item.fail("a name has 1 to 80 bytes");
-  read_speed(item, worker, cluster.assumptions);
+  const CatalogueEntry* entry = read_speed(item, worker);
   item.read("link", worker.link, parse_link_rate);
   item.read("shares_link", worker.shares_link, truth);
   item.read("shares_cores", worker.shares_cores, truth);
@@ -152,8 +186,8 @@ DescribedWorker read_worker(const Json& json, const std::string& where,
   item.read("gpu", worker.is_gpu, truth);
   item.read("pcie", worker.pcie, parse_link_rate);
   worker.is_gpu |= item.has("pcie");
-  if (worker.is_gpu && !item.has("device")) worker.cache_bytes = 8 * gib;
-  item.read("cache", worker.cache_bytes, parse_cache_bytes);
+  item.read("memory_rate", worker.memory_rate, parse_link_rate);
+  read_cache(item, entry, worker);
   item.read("efficient_edge", worker.efficient_edge, number(1, 1 << 20));
   item.read("price", worker.price, number(0, 1e12));
   item.read("emulated", worker.emulated, truth);
@@ -169,7 +203,7 @@ DescribedWorker read_worker(const Json& json, const std::string& where,
 
 ClusterDescription parse_description(const std::string& text, const std::string& name) {
   const Json json = parse_json(text, name);
-  const Object file(json, name, {"coordinator", "workers"});
+  const Object file(json, name, {"coordinator", "workers", "links"});
   ClusterDescription cluster;
   if (file.has("coordinator")) {
     const Object coordinator(json["coordinator"], name + ", coordinator",
@@ -182,6 +216,7 @@ ClusterDescription parse_description(const std::string& text, const std::string&
       json["workers"].size() > most_workers)
     file.fail(fmt::format(R"(workers must list 1 to {} workers, such as {{"device": "rtx-4070"}})",
                           most_workers));
+  if (file.has("links")) cluster.offers = read_offers(json["links"], name);
   std::set<std::string> names;
   for (const Json& item : json["workers"]) {
     const std::string where = fmt::format("{}, workers[{}]", name, cluster.workers.size());
@@ -195,7 +230,7 @@ ClusterDescription parse_description(const std::string& text, const std::string&
 std::string description_to_json(const ClusterDescription& cluster) {
   Json json = {{"coordinator", Json::object()}, {"workers", Json::array()}};
   if (cluster.link) json["coordinator"]["link"] = format_number(*cluster.link * 8 / 1e6) + "Mbit";
-  const auto in_gigabytes = [](double rate) { return fmt::format("{:.3g}GB/s", rate / 1e9); };
+  const auto in_gigabytes = [](double rate) { return fmt::format("{:.4g}GB/s", rate / 1e9); };
   if (cluster.copy_rate) json["coordinator"]["copy_rate"] = in_gigabytes(*cluster.copy_rate);
   if (cluster.cores) json["coordinator"]["cores"] = *cluster.cores;
   for (const DescribedWorker& worker : cluster.workers) {
@@ -206,6 +241,7 @@ std::string description_to_json(const ClusterDescription& cluster) {
     if (worker.link && worker.shares_cores) entry["shares_cores"] = true;
     if (worker.threads > 0) entry["threads"] = worker.threads;
     if (worker.copy_rate) entry["copy_rate"] = in_gigabytes(*worker.copy_rate);
+    if (worker.memory_rate) entry["memory_rate"] = in_gigabytes(*worker.memory_rate);
     entry.update({{"cache", std::to_string(worker.cache_bytes)},
                   {"machine", worker.machine},
                   {"model", worker.model},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct DescribedWorker {
   double latency_seconds = 0;
   bool is_gpu = false;
   std::optional<double> pcie;
+  std::optional<double> memory_rate;
   int64_t cache_bytes = int64_t{2} << 30;
   int64_t efficient_edge = 384;
   TileSpeed tile_speed;
@@ -29,14 +31,22 @@ struct DescribedWorker {
   std::string model;
   std::string kernel;
   bool emulated = false;
+  std::set<std::string> assumed;   // The keys that were left to a guess.
+  std::vector<std::string> notes;  // On what was taken from the catalogue.
+};
+
+// A network that could be bought, in which every link has this rate.
+struct LinkOffer {
+  double rate = 0;
+  double price = 0;
 };
 
 struct ClusterDescription {
   std::optional<double> link;
   std::optional<double> copy_rate;
   std::vector<DescribedWorker> workers;
-  std::vector<std::string> assumptions;  // As sentences.
   std::optional<int> cores;
+  std::vector<LinkOffer> offers;
 };
 
 // Throws an InputError that names the place and the valid choices.

@@ -18,7 +18,6 @@ constexpr double gpu_generation_rate = 200e9;
 constexpr double cpu_digest_rate = 6e9;
 constexpr double gpu_digest_rate = 200e9;
 constexpr double cost_beside_results = 1.12;
-constexpr double default_copy_rate = 8e9;
 // Beyond these a simulation is too slow for a sweep.
 constexpr double longest_simulated_seconds = 30;
 constexpr double most_simulated_cells = 2500;
@@ -37,7 +36,8 @@ SimulatedWorker model_of(const DescribedWorker& worker, const PlannedJob& job) {
                    .shares_link = worker.link && worker.shares_link,
                    .cache_bytes = worker.cache_bytes,
                    .efficient_edge = worker.efficient_edge,
-                   .emulated = worker.emulated},
+                   .emulated = worker.emulated,
+                   .memory = {worker.memory_rate.value_or(unlimited)}},
           .link_factor = worker.link ? 1 : unlimited,
           .slows_at = worker.name == job.slowed ? job.slowed_after_seconds : unlimited,
           .slows_to = job.slowed_to,
@@ -60,8 +60,9 @@ void hasten(Scenario& scenario, double factor) {
                           &scenario.crowded_tile_seconds, &scenario.latency_seconds})
     *seconds /= factor;
   for (SimulatedWorker& worker : scenario.workers) {
-    for (double* rate : {&worker.spec.flops_per_second, &worker.spec.link, &worker.copy_rate,
-                         &worker.generation_rate, &worker.digest_rate})
+    for (double* rate :
+         {&worker.spec.flops_per_second, &worker.spec.link, &worker.copy_rate,
+          &worker.generation_rate, &worker.digest_rate, &worker.spec.memory.bytes_per_second})
       *rate *= factor;
     for (double* seconds :
          {&worker.slows_at, &worker.latency_seconds, &worker.tile_speed.call_seconds})
@@ -85,6 +86,8 @@ Outlook outlook_of(const Scenario& scenario, const JobSpec& job) {
   const Pipes pipes{scenario.shared_link};
   const Grid grid =
       candidate_grids(job, workers, shares_to_aim_for(job, capacities, pipes), pipes).front();
+  for (size_t index = 0; index < workers.size(); ++index)
+    capacities[index].memory = workers[index].memory;
   return {lower_bound(job, capacities, pipes).seconds, 1.0 * grid.down() * grid.across()};
 }
 
@@ -98,6 +101,7 @@ void scale_up(JobRecord& record, const Shape& whole, double haste) {
   for (WorkerShare& worker : record.workers) {
     for (double* amount : {&worker.flops, &worker.bytes_in, &worker.bytes_out}) *amount *= parts;
     worker.tiles = std::llround(worker.tiles * parts);
+    worker.stolen = std::llround(worker.stolen * parts);
     if (worker.busy_seconds) *worker.busy_seconds *= parts * haste;
     *worker.solo_flops_per_second /= haste;
     if (worker.link) *worker.link /= haste;
@@ -138,7 +142,7 @@ JobRecord predict(const ClusterDescription& cluster, const PlannedJob& job) {
   if (!can_be_submitted(job.shape))
     throw InputError("each matrix of a job may have at most 2^36 elements, as at size 262144");
   Scenario scenario{.shared_link = cluster.link.value_or(unlimited),
-                    .copy_rate = cluster.copy_rate.value_or(default_copy_rate),
+                    .copy_rate = cluster.copy_rate.value_or(assumed_host_copy_rate),
                     .cores = cluster.cores ? *cluster.cores : unlimited,
                     .cost_beside_results = cost_beside_results,
                     .tile_seconds = tile_seconds,

@@ -5,6 +5,9 @@
 
 namespace hcpa {
 
+// What the coordinator's host is taken to copy, where a description does not say.
+inline constexpr double assumed_host_copy_rate = 8e9;
+
 struct PlannedJob {
   Shape shape;
   std::string schedule = "steal";

@@ -1,5 +1,6 @@
 #include "analysis/prediction/sweep.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <future>
@@ -45,6 +46,11 @@ std::vector<Names> subsets_of(const Names& names, bool all) {
   return subsets;
 }
 
+bool has_a_link(const ClusterDescription& cluster) {
+  return std::ranges::any_of(cluster.workers,
+                             [](const auto& each) { return each.link.has_value(); });
+}
+
 void fill_in(SweepPoint& point, const ClusterDescription& whole, PlannedJob job, bool priced) {
   ClusterDescription cluster = with_workers(whole, point.workers);
   if (point.link && cluster.link) cluster.link = point.link;
@@ -74,24 +80,30 @@ const SweepPoint* turning_point(const std::vector<SweepPoint>& points, const std
 void sweep(const ClusterDescription& cluster, const PlannedJob& job, Results& results) {
   if (cluster.workers.size() > most_workers)
     throw InputError("--sweep takes at most {} workers; pick some with --workers", most_workers);
+  if (!cluster.offers.empty() && !has_a_link(cluster))
+    throw InputError("links are on offer, but none of these workers has a link for one to replace");
   Names names;
-  bool priced = false;
-  bool linked = false;
+  bool priced = !cluster.offers.empty();
   for (const DescribedWorker& worker : cluster.workers) {
     names.push_back(worker.name);
     priced |= worker.price.has_value();
-    linked |= worker.link.has_value();
   }
   const std::vector<Names> subsets = subsets_of(names, priced || names.size() <= 4);
   std::vector<SweepPoint>& points = results.sweep;
   for (const Names& subset : subsets) points.push_back({"workers", subset, job.shape});
+  for (const LinkOffer& offer : cluster.offers) {
+    for (const Names& subset : subsets) {
+      if (has_a_link(with_workers(cluster, subset)))
+        points.push_back({"workers", subset, job.shape, offer.rate, 0, offer.price});
+    }
+  }
   const auto add_growing = [&](const char* varies, const Shape& shape, std::optional<double> link) {
     for (size_t index = 0; index < names.size(); ++index)
       points.push_back({varies, subsets[index], shape, link});
   };
   for (const Shape& size : sizes_around(job.shape)) add_growing("size", size, {});
   for (const double rate : gigabits) {
-    if (linked) add_growing("link", job.shape, rate * 1e9 / 8);
+    if (has_a_link(cluster)) add_growing("link", job.shape, rate * 1e9 / 8);
   }
 
   std::atomic<size_t> next = 0;

@@ -10,25 +10,71 @@ namespace {
 
 constexpr size_t most_subsets_shown = 16;
 
-std::string names_of(const SweepPoint& point) {
-  return fmt::format("{}", fmt::join(point.workers, ", "));
+std::string step_of(const SweepPoint& point) {
+  return point.link ? format_link_rate(*point.link) : format_shape(point.shape);
 }
 
-std::string verdict_on(const Results& results, const Payoff& payoff) {
-  const std::vector<SweepPoint> sizes = swept(results, "size");
-  const std::vector<SweepPoint> links = swept(results, "link");
+// The sizes or links, as its table has them, at which the last of so many workers pays.
+struct Paying {
+  std::string tried;  // "from 2048 to 131072".
+  std::string where;  // "at 4096, and from 16384 to 65536"; empty for nowhere.
+};
+
+Paying where_it_pays(const Results& results, const std::string& varies, size_t count) {
+  const std::vector<SweepPoint> points = swept(results, varies);
+  std::vector<std::pair<std::string, std::string>> spans;
+  bool paid = false;
+  for (size_t index = 1; index < points.size(); ++index) {
+    if (points[index].workers.size() != count) continue;
+    const bool pays = points[index - 1].seconds >= worthwhile_gain * points[index].seconds;
+    if (pays && !paid) spans.emplace_back(step_of(points[index]), "");
+    if (pays) spans.back().second = step_of(points[index]);
+    paid = pays;
+  }
+  if (points.empty()) return {};
+  std::vector<std::string> parts;
+  parts.reserve(spans.size());
+  for (const auto& [first, last] : spans)
+    parts.push_back(first == last ? "of " + first : fmt::format("from {} to {}", first, last));
+  return {fmt::format("from {} to {}", step_of(points.front()), step_of(points.back())),
+          fmt::format("{}", fmt::join(parts, ", or "))};
+}
+
+std::string verdict_on(const Results& results, size_t index) {
+  const Payoff& payoff = results.payoffs[index];
   std::string text =
-      fmt::format("Predicted: adding {} makes the job {:.2f}× as fast{}.", payoff.worker,
-                  payoff.speed_up, payoff.speed_up < worthwhile_gain ? ", which does not pay" : "");
-  if (sizes.empty()) return text;
-  text += payoff.from_size ? fmt::format(" On these links it pays from size {}", *payoff.from_size)
-                           : fmt::format(" On these links it does not pay even at size {}",
-                                         format_shape(sizes.back().shape));
-  if (links.empty()) return text + ".";
-  return text + (payoff.from_link ? fmt::format(". At the given size it pays from {}.",
-                                                format_link_rate(*payoff.from_link))
-                                  : fmt::format(". At the given size it does not pay even with {}.",
-                                                format_link_rate(links.back().link.value_or(0))));
+      fmt::format("Predicted: adding {} makes the job {:.2f}× as fast, which {}.", payoff.worker,
+                  payoff.speed_up, payoff.speed_up < worthwhile_gain ? "does not pay" : "pays");
+  const auto add = [&](const char* varies, const char* opening, const char* noun) {
+    const auto [tried, where] = where_it_pays(results, varies, index + 2);
+    if (tried.empty()) return;
+    text += where.empty() ? fmt::format(" {} it pays at no {} {}.", opening, noun, tried)
+                          : fmt::format(" {} it pays at a {} {}.", opening, noun, where);
+  };
+  add("size", "If only the size changes,", "size");
+  add("link", "If only the links change, all alike,", "rate");
+  return text;
+}
+
+std::string choice_of(const SweepPoint& point) {
+  return fmt::format("{}{}", fmt::join(point.workers, ", "),
+                     point.link ? ", with links of " + format_link_rate(*point.link) : "");
+}
+
+// Against the cheapest choice, the one that gains the most speed for its extra price.
+std::string best_buy(const Results& results) {
+  const std::vector<SweepPoint> front = cost_front(results);
+  if (front.empty() || front[0].price > 0) return {};
+  const auto gain = [&](const SweepPoint& point) { return front[0].seconds / point.seconds; };
+  const SweepPoint* best = nullptr;
+  for (const SweepPoint& point : front) {
+    if (gain(point) < worthwhile_gain || point.price <= 0) continue;
+    if (!best || (gain(point) - 1) / *point.price > (gain(*best) - 1) / *best->price) best = &point;
+  }
+  if (best == nullptr) return "Nothing that has a price makes this job 5% faster.";
+  return fmt::format(
+      "The most speed for the money is {}: {:.2f}× as fast as what is owned, for {:.10g}.",
+      choice_of(*best), gain(*best), *best->price);
 }
 
 // A row for each size or link, and a column for each added worker.
@@ -37,9 +83,7 @@ Table growth_table(const Results& results, const std::string& varies) {
   double before = 0;
   for (const SweepPoint& point : swept(results, varies)) {
     const bool first = point.workers.size() == 1 || table.rows.empty();
-    if (first)
-      table.rows.push_back(
-          {point.link ? format_link_rate(*point.link) : format_shape(point.shape)});
+    if (first) table.rows.push_back({step_of(point)});
     if (table.rows.size() == 1) table.columns.push_back({growth_title(point), true});
     table.rows.back().push_back(format_seconds(point.seconds) +
                                 (first ? "" : fmt::format(" ({:.2f}×)", before / point.seconds)));
@@ -49,17 +93,27 @@ Table growth_table(const Results& results, const std::string& varies) {
   return table;
 }
 
-Table subset_table(const std::string& title, std::vector<SweepPoint> points) {
-  Table table{title, {{"workers"}, {"time", true}, {"speed", true}, {"price", true}}};
+Table subset_table(const Results& results, const std::string& title,
+                   std::vector<SweepPoint> points) {
+  Table table{title,
+              {{"workers"},
+               {"time", true},
+               {"speed", true},
+               {"price", true},
+               {"over what is owned", true}}};
   if (points.size() > most_subsets_shown) {
     table.remarks = {fmt::format("These are the first {} of {}; --json has all.",
                                  most_subsets_shown, points.size())};
     points.resize(most_subsets_shown);
   }
+  const std::vector<SweepPoint> front = cost_front(results);
+  const bool owns_some = !front.empty() && front[0].price == 0;
   for (const SweepPoint& point : points) {
-    table.rows.push_back({names_of(point), format_seconds(point.seconds),
-                          format_flops_per_second(point.shape.flops() / point.seconds),
-                          point.price ? fmt::format("{:.10g}", *point.price) : ""});
+    table.rows.push_back(
+        {choice_of(point), format_seconds(point.seconds),
+         format_flops_per_second(point.shape.flops() / point.seconds),
+         point.price ? fmt::format("{:.10g}", *point.price) : "",
+         owns_some ? fmt::format("{:.2f}×", front[0].seconds / point.seconds) : ""});
   }
   return table;
 }
@@ -98,9 +152,11 @@ std::vector<SweepPoint> cost_front(const Results& results) {
 
 std::vector<std::string> sweep_sentences(const Results& results) {
   std::vector<std::string> sentences;
-  sentences.reserve(results.payoffs.size() + 1);
-  for (const Payoff& payoff : results.payoffs) sentences.push_back(verdict_on(results, payoff));
-  const std::vector<SweepPoint> points = fastest_first(results);
+  for (size_t index = 0; index < results.payoffs.size(); ++index)
+    sentences.push_back(verdict_on(results, index));
+  if (const std::string buy = best_buy(results); !buy.empty()) sentences.push_back(buy);
+  std::vector<SweepPoint> points = fastest_first(results);
+  std::erase_if(points, [](const SweepPoint& point) { return point.link.has_value(); });
   if (points.size() < 2) return sentences;
   const SweepPoint* fewest = points.data();
   for (const SweepPoint& point : points) {
@@ -108,18 +164,18 @@ std::vector<std::string> sweep_sentences(const Results& results) {
         point.workers.size() < fewest->workers.size())
       fewest = &point;
   }
-  sentences.push_back(
-      fewest->workers.size() > results.payoffs.size()
-          ? "Every worker helps."
-          : fmt::format("More workers stop helping at {} ({}): no other set is 5% faster.",
-                        fewest->workers.size(), names_of(*fewest)));
+  sentences.push_back(fewest->workers.size() > results.payoffs.size()
+                          ? "Every worker helps."
+                          : fmt::format("On the described links, more workers stop helping at {} "
+                                        "({}): no other set is 5% faster.",
+                                        fewest->workers.size(), choice_of(*fewest)));
   return sentences;
 }
 
 std::vector<Table> sweep_tables(const Results& results) {
   return {growth_table(results, "size"), growth_table(results, "link"),
-          subset_table("Predicted time by workers", fastest_first(results)),
-          subset_table("The fastest for each price, predicted", cost_front(results))};
+          subset_table(results, "Predicted time by workers", fastest_first(results)),
+          subset_table(results, "The fastest for each price, predicted", cost_front(results))};
 }
 
 }  // namespace hcpa

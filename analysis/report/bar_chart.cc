@@ -9,7 +9,7 @@ namespace {
 
 constexpr double width = 680;
 constexpr double left = 190;
-constexpr double right = width - 130;
+constexpr double right = width - 190;
 constexpr double top = 38;
 constexpr double row_height = 30;
 

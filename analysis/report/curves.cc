@@ -11,6 +11,7 @@
 #include "analysis/prediction/sweep_tables.h"
 #include "analysis/report/points.h"
 #include "analysis/roofs.h"
+#include "analysis/steps.h"
 #include "common/units.h"
 
 namespace hcpa {
@@ -42,10 +43,13 @@ void fit_to_curves(LogChart& chart) {
   chart.most = {most.x * std::pow(span, 0.36), most.y * 1.6};
 }
 
-LogChart speed_over_size(const Results& results, const Place& place, const std::string& op) {
-  LogChart chart{fmt::format("{} by size: {}", op, place_title(results, place)), size_axis(op),
-                 "GFLOP/s"};
+LogChart speed_over_size(const Results& results, const Place& place, const std::string& op,
+                         const std::vector<std::string>& kernels) {
+  LogChart chart{fmt::format("{} by size: {}", op, place_title(results, place)), size_axis(op)};
   for (const Measurement* run : runs_at(results, place, [&](const Measurement& each) {
+         if (is_naive_trial(each) ||
+             (!kernels.empty() && std::ranges::count(kernels, each.kernel) == 0))
+           return false;
          return op == "gemm" ? is_square_product(each) : each.op == op && !is_launch_variant(each);
        })) {
     chart.add(style_of(results, run->kernel), point_of(*run, run->shape.n));
@@ -56,7 +60,7 @@ LogChart speed_over_size(const Results& results, const Place& place, const std::
 
 LogChart speed_over_threads(const Results& results, const std::string& machine) {
   LogChart chart{results.machines.size() > 1 ? machine + ": speed by threads" : "Speed by threads",
-                 "threads", "GFLOP/s"};
+                 "threads"};
   for (const Place& place : places_in(results)) {
     if (place.machine != machine || !place.threads) continue;
     for (const Measurement* run : runs_at(results, place, is_square_product)) {
@@ -81,7 +85,7 @@ LogChart speed_over_threads(const Results& results, const std::string& machine) 
 
 LogChart speed_over_block_size(const Results& results, const Place& place, const std::string& op) {
   LogChart chart{fmt::format("{} by launch: {}", op, place_title(results, place)),
-                 "threads in a block", "GFLOP/s"};
+                 "threads in a block"};
   const auto runs = runs_at(results, place, [&](const Measurement& run) {
     return run.op == op && is_launch_variant(run);
   });
@@ -100,7 +104,7 @@ LogChart speed_over_block_size(const Results& results, const Place& place, const
 LogChart crossover_curves(const Results& results, const Crossover& crossover) {
   LogChart chart{
       fmt::format("{} against the CPU: {}", crossover.op, place_title(results, crossover.gpu)),
-      size_axis(crossover.op), "GFLOP/s"};
+      size_axis(crossover.op)};
   const Place cpu{crossover.gpu.machine, "cpu", crossover.cpu_threads};
   for (const Duel& duel : duels_of(results, cpu, crossover.gpu, crossover.op)) {
     const auto add = [&](const std::string& label, double seconds) {
@@ -118,7 +122,7 @@ LogChart crossover_curves(const Results& results, const Crossover& crossover) {
 
 LogChart sweep_curves(const Results& results, const std::string& varies) {
   LogChart chart{"Predicted speed by " + varies,
-                 varies == "size" ? "the longest side" : "every link, in Gbit/s", "GFLOP/s"};
+                 varies == "size" ? "the longest side" : "every link, in Gbit/s"};
   for (const SweepPoint& point : swept(results, varies)) {
     const Shape& shape = point.shape;
     chart.add({growth_title(point)},
@@ -132,7 +136,7 @@ LogChart sweep_curves(const Results& results, const std::string& varies) {
 }
 
 LogChart cost_curve(const Results& results) {
-  LogChart chart{"Predicted speed by price", "price", "GFLOP/s"};
+  LogChart chart{"Predicted speed by price", "price"};
   const std::vector<SweepPoint> front = cost_front(results);
   for (const SweepPoint& point : front) {
     const double speed = point.shape.flops() / point.seconds / giga;

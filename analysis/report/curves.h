@@ -6,8 +6,9 @@
 
 namespace hcpa {
 
-// Of square products, or of vectors.
-LogChart speed_over_size(const Results& results, const Place& place, const std::string& op);
+// Of square products, or of vectors; by these kernels, or by all.
+LogChart speed_over_size(const Results& results, const Place& place, const std::string& op,
+                         const std::vector<std::string>& kernels = {});
 LogChart speed_over_threads(const Results& results, const std::string& machine);
 // A GPU's launch variants, at the greatest length.
 LogChart speed_over_block_size(const Results& results, const Place& place, const std::string& op);

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "analysis/report/log_chart.h"
+
 namespace hcpa {
 namespace {
 
@@ -35,20 +37,25 @@ void add_table(const Element& parent, const Table& table) {
   for (const std::string& remark : table.remarks) block.add("p", remark, {{"class", "remark"}});
 }
 
-void add_part(Element parent, const Part& part, bool answers_a_question) {
-  parent = part.summary.empty()
-               ? parent.add("div", {{"class", answers_a_question ? "answer" : "part"}})
-               : parent.add("details");
+void add_part(Element parent, const Part& part) {
+  const bool beside = part.layout == Part::Layout::beside;
+  parent = part.summary.empty() ? parent.add("div", {{"class", beside ? "beside" : "part"}})
+                                : parent.add("details");
   if (part.open) parent.set({{"open", "open"}});
   if (!part.summary.empty()) parent.text("summary", part.summary);
   const Element words = parent.add("div");
+  if (!part.lead.empty()) words.add("p", part.lead, {{"class", "lead"}});
   for (const std::string& paragraph : part.paragraphs) words.text("p", paragraph);
-  const Element row = parent.add("div", {{"class", "row"}});
+  const Element charts = parent.add("div", {{"class", "charts"}});
   for (const Drawing& drawing : part.drawings) {
-    const Element svg = row.add("figure").svg(drawing.width, drawing.height);
+    const Element figure = charts.add("figure");
+    if (drawing.width > LogChart::width) figure.set({{"class", "wide"}});
+    const Element svg = figure.svg(drawing.width, drawing.height);
     svg.set({{"role", "img"}, {"aria-label", drawing.title}});
     drawing.draw(svg);
+    if (!part.caption.empty()) figure.add("figcaption", part.caption, {{"class", "remark"}});
   }
+  const Element row = (beside ? words : parent).add("div", {{"class", "row"}});
   for (const Table& table : part.tables) add_table(row, table);
 }
 
@@ -66,12 +73,15 @@ std::string to_html(const Outline& outline) {
   const Element body = html.add("body");
   body.text("h1", outline.title);
   if (!outline.failure.empty()) body.add("p", outline.failure, {{"class", "failure"}});
+  if (!outline.hardware.empty()) body.add("p", outline.hardware, {{"class", "remark"}});
+  if (!outline.findings.paragraphs.empty())
+    add_part(body.add("div", {{"class", "findings"}}), outline.findings);
   for (const std::string& warning : outline.warnings)
     body.add("p", "Warning: " + warning, {{"class", "warning"}});
   for (const std::string& note : outline.notes) body.add("p", note, {{"class", "remark"}});
   for (const Section& section : outline.sections) {
     body.text("h2", section.title);
-    for (const Part& part : section.parts) add_part(body, part, section.title.ends_with("?"));
+    for (const Part& part : section.parts) add_part(body, part);
   }
   return "<!DOCTYPE html>\n" + to_text(document);
 }

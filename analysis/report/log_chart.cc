@@ -12,7 +12,7 @@
 namespace hcpa {
 namespace {
 
-constexpr Box plot{72, 36, LogChart::width - 24, LogChart::height - 46};
+constexpr Box plot{100, 36, LogChart::width - 24, LogChart::height - 46};
 // Okabe and Ito's hues, darkened to be read as text. No chart depends on them: each series has its
 // own label.
 constexpr std::array colours = {"#0072b2", "#c44e00", "#007a5a", "#a8497f", "#946300", "#332288"};
@@ -22,6 +22,12 @@ std::string tick_text(double value) {
   if (value >= 1e9 || value < 1e-3) return fmt::format("1e{:.0f}", std::log10(value));
   if (value >= 1e6) return fmt::format("{:g}M", value / 1e6);
   return value >= 1e4 ? fmt::format("{:g}k", value / 1e3) : fmt::format("{:g}", value);
+}
+
+std::string speed_tick_text(double gigaflops) {
+  if (gigaflops < 1) return fmt::format("{:g} MFLOP/s", gigaflops * 1e3);
+  return gigaflops < 1e3 ? fmt::format("{:g} GFLOP/s", gigaflops)
+                         : fmt::format("{:g} TFLOP/s", gigaflops / 1e3);
 }
 
 // Every power of ten, or fewer on a long axis; on a short one, its doubles and halves too,
@@ -128,7 +134,7 @@ class Painter {
     for (const double y : ticks(chart_.least.y, chart_.most.y)) {
       const double at = pixel({1, y}).y;
       stroke({plot.left, at}, {plot.right, at}, "#edf0f3", 1);
-      parent_.add("text", tick_text(y),
+      parent_.add("text", speed_tick_text(y),
                   {{"x", plot.left - 6}, {"y", at + 3}, {"text-anchor", "end"}});
     }
     parent_.add("rect", {{"x", plot.left},
@@ -141,20 +147,17 @@ class Painter {
                 {{"x", (plot.left + plot.right) / 2},
                  {"y", LogChart::height - 8},
                  {"text-anchor", "middle"}});
-    parent_.add(
-        "text", chart_.y_title,
-        {{"transform", fmt::format("translate(16 {}) rotate(-90)", (plot.top + plot.bottom) / 2)},
-         {"text-anchor", "middle"}});
   }
 
   void draw_series(size_t index) {
     const auto& points = chart_.series[index].points;
     const char* colour = colour_of(index);
-    for (size_t next = 1; next < points.size(); ++next)
+    for (size_t next = 1; next < points.size() && chart_.series[index].thickness > 0; ++next)
       draw_line(pixel(points[next - 1]), pixel(points[next]), colour,
                 chart_.series[index].thickness);
     for (const LogChart::Point& point : points) {
-      const bool last = &point == &points.back() || !chart_.legend.empty();
+      const bool last =
+          &point == &points.back() || !chart_.legend.empty() || chart_.series[index].thickness == 0;
       const Pixel at = pixel(point);
       const double radius = last ? 4.5 : 3;
       if (point.flagged)
@@ -169,6 +172,8 @@ class Painter {
         for (const Pixel cap : {end(point.low), end(point.high)})
           stroke({cap.x - 4, cap.y}, {cap.x + 4, cap.y}, colour, 1);
       }
+      if (point.least_x > 0)
+        draw_line(pixel({std::max(point.least_x, chart_.least.x), point.y}), at, colour, 2);
       const Element marker = add_marker(parent_, point.marker, at, radius);
       marker.set({{"fill", last ? colour : "white"}, {"stroke", colour}});
       marker.text("title", point.tooltip);

@@ -7,7 +7,8 @@
 
 namespace hcpa {
 
-// A chart with logarithmic axes, whose lines and series carry their own labels.
+// A chart of speeds in GFLOP/s with logarithmic axes, whose lines and series carry their own
+// labels.
 struct LogChart {
   static constexpr double width = 680;
   static constexpr double height = 480;
@@ -21,6 +22,7 @@ struct LogChart {
     double low = 0;  // The ends of its error bar, if it has one.
     double high = 0;
     Marker marker = Marker::circle;
+    double least_x = 0;  // If set, x is only known to lie between this and `x`.
   };
   struct Line {
     std::string label;
@@ -34,12 +36,11 @@ struct LogChart {
     std::vector<Point> points;
     bool muted = false;
     std::optional<size_t> colour;  // The same number gives the same colour in every chart.
-    double thickness = 0.5;        // Of the line that joins its points.
+    double thickness = 0.5;        // Of the line that joins its points; 0 for none.
   };
 
   std::string title;
   std::string x_title;
-  std::string y_title;
   Point least;  // The corners of the plot.
   Point most;
   std::vector<Line> lines;

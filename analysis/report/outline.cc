@@ -1,6 +1,6 @@
 #include "analysis/report/outline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/counter_tables.h"
 #include "analysis/crossover.h"
@@ -10,13 +10,15 @@
 #include "analysis/losses.h"
 #include "analysis/machine_tables.h"
 #include "analysis/names.h"
+#include "analysis/prediction/assumptions.h"
 #include "analysis/prediction/sweep_tables.h"
 #include "analysis/report/bar_chart.h"
 #include "analysis/report/curves.h"
-#include "analysis/report/questions.h"
+#include "analysis/report/findings.h"
 #include "analysis/report/rooflines.h"
 #include "analysis/report/timeline.h"
-#include "analysis/speed_up.h"
+#include "analysis/steps.h"
+#include "analysis/warnings.h"
 
 namespace hcpa {
 namespace {
@@ -31,20 +33,46 @@ Part charts(const std::string& introduction, const std::vector<LogChart>& all) {
   return part;
 }
 
-Section speed_up(const Results& results) {
-  Section section{"What each step is worth"};
-  for (const Table& table : speed_up_tables(results)) {
-    section.parts.push_back({.drawings = {bar_chart(table, 4)}, .tables = {table}});
-    section.parts.back().tables[0].bars.clear();
-  }
-  section.parts.push_back({.tables = {crossover_table(results)}});
-  Part& details = section.parts.emplace_back(Part{.summary = "Each size of each crossover"});
-  for (const Crossover& crossover : results.crossovers) {
-    if (const LogChart chart = crossover_curves(results, crossover); !chart.series.empty())
-      details.drawings.push_back(chart.drawing());
-    details.tables.push_back(duel_table(results, crossover));
+Section section_of(const Question& question) {
+  Section section{question.text};
+  for (const Answer& answer : question.answers) {
+    Part& part = section.parts.emplace_back(answer.evidence);
+    part.lead = answer.finding;
+    part.layout = Part::Layout::beside;
   }
   return section;
+}
+
+// Only for results that answer some of the questions, and so seem meant for all.
+std::string note_on_the_unanswered(const std::vector<Question>& questions) {
+  std::vector<std::string> open;
+  for (const Question& question : questions) {
+    if (question.answers.empty()) open.push_back("“" + question.text + "”");
+  }
+  if (open.empty() || open.size() == questions.size()) return {};
+  return fmt::format("These results hold no data for {}", fmt::join(open, " or "));
+}
+
+std::string hardware_of(const Results& results) {
+  std::vector<std::string> devices;
+  for (const Machine& machine : results.machines) {
+    for (const DeviceRecord& device : machine.devices) {
+      if (device.model.empty()) continue;
+      devices.push_back(on_machine(results, machine.name) + device.model +
+                        (device.cores ? fmt::format(" with {} cores", *device.cores) : ""));
+    }
+  }
+  return devices.empty() ? "" : fmt::format("Measured on {}.", fmt::join(devices, "; "));
+}
+
+Part crossovers(const Results& results) {
+  Part part{.summary = "Each size of each crossover"};
+  for (const Crossover& crossover : results.crossovers) {
+    if (const LogChart chart = crossover_curves(results, crossover); !chart.series.empty())
+      part.drawings.push_back(chart.drawing());
+    part.tables.push_back(duel_table(results, crossover));
+  }
+  return part;
 }
 
 Section rooflines(const Results& results) {
@@ -53,26 +81,32 @@ Section rooflines(const Results& results) {
     devices.drawings.push_back(chart.drawing());
     devices.paragraphs = {
         "No kernel can pass the roof of its arithmetic, or the slope of a memory level that its "
-        "data crosses. A solid point is a kernel's largest size, and hollow ones are its smaller "
-        "sizes, whose data may stay in a cache. A ring flags a point that is above its roof."};
+        "data crosses. Each point is one kernel at one size; the other sizes have charts of their "
+        "own below. A ring flags a point that is above its roof."};
   }
+  if (const LogChart shared = shared_roofline(results); !shared.series.empty())
+    devices.drawings.push_back(shared.drawing());
   std::vector<LogChart> levels;
   std::vector<LogChart> vectors;
   for (const Place& place : main_places(results)) {
     levels.push_back(hierarchical_roofline(results, place));
     vectors.push_back(vector_roofline(results, place));
   }
-  return {"Rooflines",
-          {charts("Each device's best product, under its own roofs.", {shared_roofline(results)}),
-           devices,
-           charts("Here a kernel has a point for each memory level, to be held to that level's "
-                  "slope. Points far apart mean that the nearer level keeps most of the data.",
-                  levels),
-           charts("sum reads much and computes little, and each load of small waits for the last. "
-                  "chain does more with each element "
-                  "as its depth grows, and so traces the roof.",
-                  vectors),
-           {.tables = {ridge_table(results)}}}};
+  return {
+      "Rooflines",
+      {devices,
+       charts("Here a kernel has a point for each memory level, to be held to that level's "
+              "slope. Points far apart mean that the nearer level keeps most of the data.",
+              levels),
+       charts(
+           "These are the operations on vectors. Adding up an array (sum) reads much and computes "
+           "little, and in a walk through a table (small) each load waits for the last. Repeating "
+           "a "
+           "multiply-add on each element (chain) traces the roof as its depth grows. A horizontal "
+           "bar "
+           "spans what a cache may or may not keep.",
+           vectors),
+       {.tables = {ridge_table(results)}}}};
 }
 
 Section ladder(const Results& results) {
@@ -80,14 +114,15 @@ Section ladder(const Results& results) {
   if (ladder.rows.empty()) return {};
   Table rungs{"What each rung changes", {{"kernel"}, {"change"}}};
   for (const KernelRecord& kernel : results.kernels) {
-    if (kernel.available && kernel.op == "gemm")
+    if (kernel.available && kernel.op == "gemm" && !is_naive_trial({.kernel = kernel.name}))
       rungs.rows.push_back({kernel.name, kernel.summary});
   }
-  return {"The ladder",
-          {{{"Every product was verified. The bars are logarithmic, and the grey ones are other "
-             "people's libraries."},
-            {},
-            {ladder, rungs}}}};
+  return {
+      "The ladder",
+      {{{"Every product here was verified. The bars are logarithmic, and the grey ones are other "
+         "people's libraries."},
+        {},
+        {ladder, rungs}}}};
 }
 
 Section curves(const Results& results) {
@@ -121,10 +156,11 @@ Part job_part(const JobRecord& job, bool last) {
 Section cluster(const Results& results) {
   const std::vector<Experiment> experiments = experiments_in(results);
   if (experiments.empty()) return {};
-  Section section{"The cluster",
-                  {{{"A worker's solo speed is its kernel's rate on data that is already there. "
-                     "The bound is the least time that the workers' speeds and links allow. "
-                     "Emulated workers are held back by a limit, or are slices of one card."}}}};
+  Section section{
+      "The cluster",
+      {{{"A worker's solo speed is its kernel's rate on data that is already there. "
+         "The bound is the least time that the workers' speeds, memory and links allow. "
+         "Emulated workers are held back by a limit, or are slices of one card."}}}};
   for (const Experiment& experiment : experiments) {
     section.parts.push_back({.tables = {comparison_table(experiment)}});
     for (const JobRecord* job : experiment.jobs) {
@@ -140,13 +176,15 @@ Section prediction(const Results& results) {
   Part curves = charts(
       "", {sweep_curves(results, "size"), sweep_curves(results, "link"), cost_curve(results)});
   curves.paragraphs = sweep_sentences(results);
-  return {"Predicted: what each worker would add", {curves, {.tables = sweep_tables(results)}}};
+  return {"The prediction",
+          {curves, {.tables = {assumption_table(results)}}, {.tables = sweep_tables(results)}}};
 }
 
 Section reference(const Results& results) {
   return {"Every figure",
           {{.tables = verdict_tables(results), .summary = "What limits each measurement, and why"},
            {.tables = measurement_tables(results), .summary = "Times, spreads and peers"},
+           crossovers(results),
            {.tables = ceiling_tables(results), .summary = "Ceilings"},
            {.tables = machine_tables(results), .summary = "Hardware and software", .open = true}}};
 }
@@ -158,7 +196,8 @@ void drop_what_is_empty(std::vector<Section>& sections) {
       std::erase_if(part.tables, [](const Table& table) { return table.rows.empty(); });
     }
     std::erase_if(section.parts, [](const Part& part) {
-      return part.paragraphs.empty() && part.drawings.empty() && part.tables.empty();
+      return part.lead.empty() && part.paragraphs.empty() && part.drawings.empty() &&
+             part.tables.empty();
     });
   }
   std::erase_if(sections, [](const Section& section) { return section.parts.empty(); });
@@ -167,11 +206,19 @@ void drop_what_is_empty(std::vector<Section>& sections) {
 }  // namespace
 
 Outline outline_of(const Results& results) {
-  Outline outline{"hcpa: one matrix product, on measured rooflines", results.first_failure(),
-                  warnings_about(results), results.notes, opening_questions(results)};
+  const std::vector<Question> questions = questions_about(results);
+  Outline outline{"hcpa: one matrix product, on measured rooflines",
+                  results.first_failure(),
+                  hardware_of(results),
+                  findings_of(results, questions),
+                  warnings_about(results),
+                  results.notes};
+  std::erase(outline.findings.paragraphs, "");
+  if (const std::string note = note_on_the_unanswered(questions); !note.empty())
+    outline.notes.push_back(note);
+  for (const Question& question : questions) outline.sections.push_back(section_of(question));
   outline.sections.insert(outline.sections.end(),
-                          {speed_up(results),
-                           rooflines(results),
+                          {rooflines(results),
                            ladder(results),
                            {"What the GPU's counters show", {{.tables = counter_tables(results)}}},
                            curves(results),

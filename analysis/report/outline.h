@@ -8,11 +8,17 @@
 namespace hcpa {
 
 struct Part {
+  // The drawings and tables go below the paragraphs; or the drawings beside the rest.
+  enum class Layout { below, beside };
+
   std::vector<std::string> paragraphs;
   std::vector<Drawing> drawings;
   std::vector<Table> tables;
   std::string summary;  // If set, the part folds away under this line,
   bool open = false;    // unless this is set.
+  Layout layout = Layout::below;
+  std::string lead;     // Before the paragraphs, and stressed.
+  std::string caption;  // Under the drawings.
 };
 
 struct Section {
@@ -23,6 +29,8 @@ struct Section {
 struct Outline {
   std::string title;
   std::string failure;
+  std::string hardware;
+  Part findings;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
   std::vector<Section> sections;

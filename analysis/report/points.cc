@@ -19,7 +19,7 @@ LogChart::Point point_of(const Measurement& run, double x, const std::string& de
       run.roof_share > roof_noise};
   if (run.roof_share) {
     point.tooltip += fmt::format("\nBound by {}, at {} of {}", verdict_title(run),
-                                 format_percent(*run.roof_share), ceiling_title(run.roof));
+                                 roof_share_title(run), ceiling_title(run.roof));
   }
   const auto [fastest, slowest] = std::minmax_element(run.samples.begin(), run.samples.end());
   if (run.samples.size() > 1 && *fastest > 0) {

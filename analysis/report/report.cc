@@ -62,23 +62,29 @@ std::string roofline_svg(const Results& results) {
 std::string add_pieces(Files& files, const Outline& outline) {
   std::string text = "# " + outline.title + "\n\n";
   const auto say = [&](const std::string& words) { text += markdown_text(words) + "\n\n"; };
+  const auto add = [&](const Part& part) {
+    for (const std::string& heading : {part.summary, part.lead}) {
+      if (!heading.empty()) text += "**" + markdown_text(heading) + "**\n\n";
+    }
+    for (const std::string& paragraph : part.paragraphs) say(paragraph);
+    for (const Drawing& drawing : part.drawings) {
+      text += fmt::format("![{}]({})\n\n", markdown_text(drawing.title),
+                          add_file(files, "charts", drawing.title, "svg", to_svg(drawing)));
+    }
+    if (!part.caption.empty()) say(part.caption);
+    for (const Table& table : part.tables) {
+      text += to_markdown(table);
+      add_file(files, "tables", table.title, "csv", to_csv(table));
+    }
+  };
   if (!outline.failure.empty()) say(outline.failure);
+  if (!outline.hardware.empty()) say(outline.hardware);
+  add(outline.findings);
   for (const std::string& warning : outline.warnings) say("Warning: " + warning);
   for (const std::string& note : outline.notes) say(note);
   for (const Section& section : outline.sections) {
     text += "## " + section.title + "\n\n";
-    for (const Part& part : section.parts) {
-      if (!part.summary.empty()) text += "**" + markdown_text(part.summary) + "**\n\n";
-      for (const std::string& paragraph : part.paragraphs) say(paragraph);
-      for (const Drawing& drawing : part.drawings) {
-        text += fmt::format("![{}]({})\n\n", markdown_text(drawing.title),
-                            add_file(files, "charts", drawing.title, "svg", to_svg(drawing)));
-      }
-      for (const Table& table : part.tables) {
-        text += to_markdown(table);
-        add_file(files, "tables", table.title, "csv", to_csv(table));
-      }
-    }
+    for (const Part& part : section.parts) add(part);
   }
   return text;
 }

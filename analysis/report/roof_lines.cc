@@ -54,7 +54,7 @@ Roofs roofs_at(const Results& results, const Place& place) {
   for (const Ceiling& ceiling : results.ceilings) {
     const std::string& name = ceiling.name;
     if (ceiling.place != place || name.ends_with("-latency") || name == "h2d" || name == "d2h" ||
-        name == "dram-one-stream" || repeats_fp32(results, ceiling))
+        name == "dram-one-stream" || name == "l1-scattered" || repeats_fp32(results, ceiling))
       continue;
     const std::string source = ceiling.source == "measured" ? "" : " (" + ceiling.source + ")";
     const bool main = name == "fp32" || name == "fp64" || name == "fp32-tensor" || name == "dram";

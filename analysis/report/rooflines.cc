@@ -22,9 +22,24 @@ constexpr std::pair<const char*, LogChart::Marker> level_markers[] = {
 
 LogChart::Point point_at_level(const Measurement& run, const std::string& level) {
   const double intensity = run.flops / counted_bytes(run, level);
-  return point_of(run, intensity,
-                  fmt::format(" at {} flops per byte of {} ({})", format_number(intensity),
-                              ceiling_title(level), run.bytes_source));
+  const auto most = run.most_bytes.find(level);
+  const double least =
+      most == run.most_bytes.end() ? 0 : intensity * run.bytes.at(level) / most->second;
+  LogChart::Point point =
+      point_of(run, intensity,
+               fmt::format(" at {}{} flops per byte of {} ({})",
+                           least > 0 ? format_number(least) + " to " : "", format_number(intensity),
+                           ceiling_title(level), run.bytes_source));
+  point.least_x = least;
+  return point;
+}
+
+// One product for each of our kernels and peers, and all that was imported.
+std::vector<const Measurement*> points_at(const Results& results, const Place& place) {
+  std::vector<const Measurement*> runs = ladder_runs(results, place);
+  std::ranges::copy(runs_at(results, place, [](const auto& run) { return !run.origin.empty(); }),
+                    std::back_inserter(runs));
+  return runs;
 }
 
 std::string source_of_bytes(const std::vector<const Measurement*>& runs) {
@@ -69,13 +84,13 @@ void add_cluster(LogChart& chart, std::vector<Roofs>& roofs, const Results& resu
 std::vector<LogChart> device_rooflines(const Results& results) {
   std::vector<LogChart> charts;
   for (const Place& place : main_places(results)) {
-    const auto runs = runs_at(results, place, [](const Measurement& run) {
-      return !is_vector_run(run) && run.bytes.contains("dram");
-    });
+    auto runs = points_at(results, place);
+    std::erase_if(runs, [](const Measurement* run) { return !run->bytes.contains("dram"); });
     LogChart chart{place_title(results, place),
-                   "flops per byte of DRAM traffic" + source_of_bytes(runs), "GFLOP/s"};
+                   "flops per byte of DRAM traffic" + source_of_bytes(runs)};
     for (const Measurement* run : runs)
       chart.add(style_of(results, run->kernel), point_at_level(*run, "dram"));
+    for (LogChart::Series& series : chart.series) series.thickness = 0;
     const Roofs roofs = roofs_at(results, place);
     if (chart.series.empty() && roofs.compute.empty()) continue;
     add_roofs(chart, {roofs});
@@ -86,12 +101,13 @@ std::vector<LogChart> device_rooflines(const Results& results) {
 
 LogChart hierarchical_roofline(const Results& results, const Place& place,
                                const std::vector<std::string>& kernels) {
-  const auto runs = last_of_each_kernel(runs_at(results, place, [&](const Measurement& run) {
-    return kernels.empty() ? !is_vector_run(run) && !is_peer(results, run.kernel)
-                           : std::count(kernels.begin(), kernels.end(), run.kernel) > 0;
-  }));
+  auto runs = last_of_each_kernel(points_at(results, place));
+  std::erase_if(runs, [&](const Measurement* run) {
+    return kernels.empty() ? is_peer(results, run->kernel)
+                           : std::ranges::count(kernels, run->kernel) == 0;
+  });
   LogChart chart{"By level: " + place_title(results, place),
-                 "flops per byte at each level" + source_of_bytes(runs), "GFLOP/s"};
+                 "flops per byte at each level" + source_of_bytes(runs)};
   for (const auto& [level, marker] : level_markers) {
     bool used = false;
     for (const Measurement* run : runs) {
@@ -110,7 +126,7 @@ LogChart hierarchical_roofline(const Results& results, const Place& place,
 
 LogChart vector_roofline(const Results& results, const Place& place) {
   LogChart chart{"Vectors: " + place_title(results, place),
-                 "flops per byte of DRAM traffic (modelled)", "GFLOP/s"};
+                 "flops per byte of DRAM traffic (modelled)"};
   auto runs = last_of_each_kernel(runs_at(results, place, [&](const Measurement& run) {
     return is_vector_run(run) && !run.depth && !is_launch_variant(run) &&
            !is_peer(results, run.kernel);
@@ -124,7 +140,8 @@ LogChart vector_roofline(const Results& results, const Place& place) {
 }
 
 LogChart shared_roofline(const Results& results) {
-  LogChart chart{"Every device on one roofline", "flops per byte of DRAM traffic", "GFLOP/s"};
+  LogChart chart{"Each device's best product, under its own roofs",
+                 "flops per byte of DRAM traffic"};
   std::vector<Roofs> roofs;
   for (const Place& place : main_places(results)) {
     const Measurement* best = largest_run(results, place);
@@ -133,8 +150,8 @@ LogChart shared_roofline(const Results& results) {
     const Ceiling* peak = find_ceiling(results, place, best->compute_ceiling);
     const Ceiling* dram = find_ceiling(results, place, "dram");
     if (peak && dram) {
-      roofs.push_back({{{tag + " " + ceiling_value(*peak), peak->value}},
-                       {{tag + " " + ceiling_value(*dram), dram->value}}});
+      roofs.push_back({{{tag + ": " + ceiling_value(*peak), peak->value}},
+                       {{tag + ": " + ceiling_value(*dram), dram->value}}});
     }
     chart.add({tag + ": " + best->kernel}, point_at_level(*best, "dram"));
   }
@@ -168,7 +185,7 @@ std::vector<LogChart> network_rooflines(const Results& results) {
   for (auto& [name, entry] : by_worker) {
     auto& [chart, share] = entry;
     chart.x_title = "flops per byte on the wire, in its busier direction (measured)";
-    chart.y_title = "GFLOP/s";
+    for (LogChart::Series& series : chart.series) series.thickness = 0;
     const double solo = *share->solo_flops_per_second;
     add_roofs(chart, {{{{"solo speed " + format_flops_per_second(solo), solo}},
                        {{"link " + format_bytes_per_second(*share->link), *share->link}}}});

@@ -6,10 +6,10 @@
 
 namespace hcpa {
 
-// One for each main place that has ceilings or points: every size, by its DRAM traffic.
+// One for each main place that has ceilings or points: each kernel once, by its DRAM traffic.
 std::vector<LogChart> device_rooflines(const Results& results);
 
-// The largest size of these kernels, or of all, once for each memory level.
+// The ladder's size of these kernels, or of all, once for each memory level.
 LogChart hierarchical_roofline(const Results& results, const Place& place,
                                const std::vector<std::string>& kernels = {});
 

@@ -60,10 +60,42 @@ TEST(Explanation, LatencyIsJudgedByLittlesLaw) {
   EXPECT_THAT(results.measurements[1].evidence, Contains(HasSubstr("20% of the launch")));
 }
 
-TEST(Explanation, AdviceNamesTheNextRung) {
-  const Results results = desk(
-      {product(core, "a", 1000, 1), product(core, "c", 1000, 0.1), product(core, "b", 1000, 0.5)});
-  EXPECT_THAT(results.measurements[0].advice, HasSubstr("next rung, b, is 2.00×"));
+TEST(Explanation, TheNextRungIsNeverSkippedBelowOrOnOtherThreads) {
+  const auto advice = [](const std::vector<Measurement>& runs) {
+    return desk(runs).measurements[0].advice;
+  };
+  const Measurement reordered = product(core, "cpu-reordered", 1000, 1);
+  const Measurement blocked = product(core, "cpu-avx2-blocked", 1000, 0.1);
+  EXPECT_THAT(advice({reordered, blocked, product(core, "cpu-avx2", 1000, 0.5)}),
+              HasSubstr("next rung, cpu-avx2, is 2.00×"));
+  EXPECT_THAT(advice({reordered, blocked, product(core, "cpu-avx2", 1000, 2)}),
+              HasSubstr("no remedy"));
+  EXPECT_EQ(advice({reordered, blocked, product(core, "cpu-naive", 1000, 0.5),
+                    product(cpu, "cpu-avx2", 1000, 0.2)}),
+            "");
+  EXPECT_EQ(advice({blocked, product(cpu, "cpu-avx2-blocked", 1000, 0.02),
+                    product(cpu, "cpu-avx512-blocked", 1000, 0.05)}),
+            "On 8 threads it is 5.00× as fast.");
+}
+
+TEST(Explanation, SubnormalsAreNamedOnlyWhereTheCpuIsSlowOnThem) {
+  Measurement run = product(core, "k", 1000, 2);
+  run.subnormal_share = 0.5;
+  run.subnormal_slowdown = 1.1;
+  EXPECT_EQ(desk({run}).measurements[0].advice, "");
+  run.subnormal_slowdown = 150;
+  EXPECT_THAT(desk({run}).measurements[0].evidence, Contains(HasSubstr("Subnormal")));
+  EXPECT_THAT(desk({run}).measurements[0].advice, HasSubstr("Scale the operands"));
+}
+
+TEST(Explanation, DramIsNotBlamedForAKernelThatIsNoFasterInCache) {
+  Measurement large = product(core, "k", 1000, 1);
+  large.bytes = {{"dram", 3e9}};
+  Measurement small = product(core, "k", 100, 1e-3);
+  small.resident_in = "l2";
+  EXPECT_THAT(desk({large, small}).measurements[0].evidence, Contains(HasSubstr("not DRAM")));
+  small.seconds = 2e-4;
+  EXPECT_THAT(desk({large, small}).measurements[0].evidence, Contains(HasSubstr("Little's law")));
 }
 
 TEST(Crossover, IsTheSizeAboveWhichTheGpuNeverLoses) {
@@ -83,8 +115,8 @@ TEST(Crossover, IsTheSizeAboveWhichTheGpuNeverLoses) {
 TEST(SpeedUp, EachStepTakesBackPartOfTheLead) {
   Results results =
       desk({product(core, "cpu-naive", 100, 1000), product(core, "cpu-reordered", 100, 200),
-            product(core, "cpu-avx2", 100, 100), product(core, "tuned", 100, 20),
-            product(cpu, "tuned", 100, 4), product(gpu, "card", 100, 1)});
+            product(core, "cpu-avx2", 100, 100), product(core, "cpu-avx2-blocked", 100, 20),
+            product(cpu, "cpu-avx2-blocked", 100, 4), product(gpu, "card", 100, 1)});
   results.measurements.back().seconds_with_transfers = 2;
   const Table table = speed_up_tables(results).at(0);
   std::vector<std::string> leads(table.rows.size());

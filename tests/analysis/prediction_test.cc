@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "analysis/losses.h"
+#include "analysis/prediction/assumptions.h"
 #include "analysis/prediction/sweep.h"
 #include "analysis/prediction/sweep_tables.h"
 #include "common/error.h"
@@ -39,12 +40,12 @@ TEST(Prediction, NoJobIsAdvisedToTakeTheRegimeThatItHas) {
   // A measured job's record says "shipped" whatever the workers held.
   for (const char* operands : {"resident", "shipped"}) {
     resident.operands = operands;
-    EXPECT_THAT(loss_sentence(resident), HasSubstr("links; check the result in place"));
+    EXPECT_THAT(loss_sentence(resident), HasSubstr("less, check the result in place"));
   }
   const ClusterDescription small =
       cluster(R"({"gflops": 1000, "link": "100Mbit", "cache": "32MiB"})");
   EXPECT_THAT(loss_sentence(predict(small, square(4000, "resident", false))),
-              HasSubstr("links; give the workers a --cache"));
+              HasSubstr("less, give the workers a --cache"));
 }
 
 TEST(Prediction, RemoteWorkersShareTheCoordinatorsLink) {
@@ -224,9 +225,51 @@ TEST(Sweep, FindsTheSizeAndLinkFromWhichAWorkerPaysAndTheCostFront) {
   EXPECT_THAT(far.from_size.value(), testing::AnyOf("4096", "8192", "16384"));
   EXPECT_THAT(far.from_link.value(), testing::AnyOf(1.25e8, 3.125e8));
   EXPECT_EQ(results.payoffs.at(1).from_size, std::nullopt);
-  EXPECT_THAT(sweep_sentences(results).front(), HasSubstr("At the given size it pays from "));
+  EXPECT_THAT(sweep_sentences(results).front(), HasSubstr("all alike, it pays at a rate from "));
   EXPECT_THAT(sweep_sentences(results).back(), HasSubstr("stop helping at 1 (own)"));
   for (const SweepPoint& point : cost_front(results)) EXPECT_LE(point.price, 50);
+}
+
+TEST(Sweep, SaysWhereAWorkerPaysEvenIfThatEndsAgain) {
+  // The second pays until the first gets a link that feeds it.
+  Results results;
+  sweep(cluster(R"({"device": "h100", "link": "1Gbit"}, {"name": "own", "gflops": 300})"),
+        square(16384), results);
+  EXPECT_THAT(sweep_sentences(results).front(),
+              testing::ContainsRegex(
+                  "which pays.* size from 2048 to 65536.* rate from 100Mbit to 2.5Gbit"));
+}
+
+TEST(Sweep, RanksANetworkAgainstACard) {
+  const auto best_buy = [](int card_price) {
+    Results results;
+    sweep(parse_description(fmt::format(R"({{"workers": [{{"name": "desk", "device": "rtx-4070"}},
+              {{"name": "attic", "device": "rtx-2060", "link": "1Gbit"}},
+              {{"name": "new", "device": "rtx-3060", "price": {}}}],
+            "links": [{{"rate": "10Gbit", "price": 100}}]}})",
+                                        card_price),
+                            ""),
+          square(32768, "generated"), results);
+    return sweep_sentences(results).at(2);
+  };
+  EXPECT_THAT(best_buy(900), HasSubstr("money is desk, attic, with links of 10Gbit: "));
+  EXPECT_THAT(best_buy(150), HasSubstr("money is desk, attic, new: "));
+}
+
+TEST(Prediction, ALoneLocalCardLosesToCopyingAndTheAssumedRateIsShown) {
+  const ClusterDescription alone = cluster(R"({"device": "rtx-4070"})");
+  const JobRecord job = predict(alone, square(8192));
+  EXPECT_EQ(job.losses->network, 0);
+  EXPECT_THAT(loss_sentence(job),
+              testing::AllOf(HasSubstr("is copying"), testing::Not(HasSubstr("faster link"))));
+  const Assumption first = vary_assumptions(alone, square(8192)).at(0);
+  EXPECT_EQ(first.key, "copy_rate");
+  EXPECT_THAT(first.value, HasSubstr("8.00 GB/s"));
+  EXPECT_GT(first.seconds_if_lower, 1.2 * *job.seconds);
+  EXPECT_THAT(vary_assumptions(cluster(R"({"gflops": 9, "cache": "1GiB", "copy_rate": "1GB/s"})",
+                                       R"({"copy_rate": "1GB/s"})"),
+                               square(512)),
+              testing::IsEmpty());
 }
 
 }  // namespace

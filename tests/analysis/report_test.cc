@@ -6,6 +6,7 @@
 
 #include "analysis/combination.h"
 #include "analysis/explanation.h"
+#include "analysis/report/rooflines.h"
 #include "analysis/table_text.h"
 #include "common/results/json.h"
 #include "tests/support/programs.h"
@@ -21,9 +22,9 @@ const std::filesystem::path here = std::filesystem::path(__FILE__).parent_path()
 const std::string markup = "=</text><img src=x onerror=alert(1)>|*";
 
 // A whole study on a host with an H100.
-Results sample() { return read_results(here / "h100.json"); }
+Results sample() { return read_results(here / "recorded/h100.json"); }
 
-// One with an H200 and the same host name, whose worker is given a hostile name.
+// An older one with an H200 and the same host name, whose worker is given a hostile name.
 Results other_machine() {
   Results results = read_results(here / "../../docs/sample/h200.json");
   for (JobRecord& job : results.jobs) job.workers.back().name = markup;
@@ -81,15 +82,30 @@ TEST_F(InABrowser, TheCheckFindsEachFault) {
   EXPECT_THAT(faults_of(page + "<img src='http://127.0.0.1:9/a'>", 1440), HasSubstr("request"));
 }
 
-TEST(Report, AnswersTheFourQuestionsOrSaysWhatIsLeftOut) {
-  EXPECT_THAT(files_of({sample()}).at("report.md"), Not(HasSubstr("Left out")));
-  Results no_gpu = sample();
-  std::erase_if(no_gpu.measurements, [](const Measurement& run) { return !run.place.threads; });
-  EXPECT_THAT(files_of({no_gpu}).at("report.md"),
-              HasSubstr("When is the GPU worth it?\n\nLeft out: no GPU"));
-  EXPECT_THAT(files_of({other_machine()}).at("report.md"),
-              HasSubstr("Left out: these results hold no crossover"));
-  EXPECT_THAT(files_of({}).at("report.md"), HasSubstr("Left out"));
+TEST(Report, OpensWithItsFindingsAndAChartOfTheFourLevels) {
+  const auto files = files_of({sample()});
+  EXPECT_THAT(
+      files.at("report.md"),
+      testing::ContainsRegex("^# hcpa[^#]*naive loop is held back[^#]*charts/one-product[^#]*"
+                             "Warning: [^#]*## Why is the naive loop slow"));
+  EXPECT_THAT(files.at("report.md"), Not(HasSubstr("no data")));
+  EXPECT_THAT(files.at("charts/one-product-from-a-naive-loop-to-a-cluster-logarithmic.svg"),
+              testing::ContainsRegex("naive CPU.*SIMD CPU.*CUDA.*cluster"));
+  EXPECT_THAT(files.at("roofline.svg"), HasSubstr(">100 TFLOP/s<"));
+}
+
+TEST(Report, LeavesOutASectionWithNoDataAndSaysSoOnce) {
+  const std::string page = files_of({read_results(here / "recorded/zen-3.json")}).at("report.md");
+  EXPECT_THAT(page, Not(HasSubstr("## When is the GPU")));
+  EXPECT_THAT(page, HasSubstr("no data for “When is the GPU worth it?”"));
+  EXPECT_THAT(files_of({}).at("report.md"), Not(HasSubstr("##")));
+}
+
+TEST(Report, ARooflineHasOnePointForEachKernel) {
+  for (const LogChart& chart : device_rooflines(sample())) {
+    EXPECT_GE(chart.series.size(), 4);
+    for (const LogChart::Series& series : chart.series) EXPECT_EQ(series.points.size(), 1);
+  }
 }
 
 TEST(Report, NamesStayTextInPathsCsvAndMarkdown) {

@@ -6,6 +6,7 @@
 #include "analysis/ladder_tables.h"
 #include "analysis/losses.h"
 #include "analysis/report/report.h"
+#include "analysis/warnings.h"
 
 namespace hcpa {
 namespace {
@@ -45,17 +46,23 @@ TEST_F(Roofs, DataThatStaysInACacheIsNotHeldToDram) {
   EXPECT_EQ(run().roof, "fp32");
 }
 
-TEST_F(Roofs, ACacheIsCreditedOnlyWithWhatTheTimeProves) {
-  run().most_bytes = {{"dram", 9e9}};
-  EXPECT_DOUBLE_EQ(*run().roof_share, 0.9);
+TEST_F(Roofs, WhatACacheMayKeepIsARangeThatTheTimeDoesNotChoose) {
   run().most_bytes = {{"dram", 20e9}};
-  EXPECT_EQ(run().roof_share, 1);
+  for (const double seconds : {1.0, 1.25}) {
+    run().seconds = seconds;
+    EXPECT_DOUBLE_EQ(*run().roof_share, 0.8 / seconds);
+    EXPECT_DOUBLE_EQ(*run().most_roof_share, 2 / seconds);
+  }
+  EXPECT_EQ(measurement_tables(results).at(0).rows.at(0).back(), "64% to 160% of DRAM");
 }
 
 TEST_F(Roofs, APointAboveItsRoofIsFlaggedNotClipped) {
   run().seconds = 0.4;
   EXPECT_EQ(run().roof_share, 2);
   EXPECT_THAT(measurement_tables(results).at(0).rows.at(0).back(), HasSubstr("above the roof"));
+  results.machines = {{"desk"}};
+  EXPECT_THAT(warnings_about(results).at(0),
+              HasSubstr("k at size 1 on cpu ×1 is 100% above the DRAM roof"));
   EXPECT_THAT(report_files(results).at("roofline.svg"), HasSubstr("stroke=\"red\""));
 }
 
@@ -84,11 +91,39 @@ TEST(Losses, TheWaterfallRunsFromTheSummedSpeedToWhatWasAchieved) {
                       .ideal_seconds = 1,
                       .losses = Losses{.network = 0.2, .imbalance = 0.8}};
   std::vector<std::string> speeds;
-  for (const auto& row : loss_waterfall(job).rows) speeds.push_back(row[2]);
+  std::vector<std::string> seconds;
+  for (const auto& row : loss_waterfall(job).rows) {
+    seconds.push_back(row[1]);
+    speeds.push_back(row[2]);
+  }
+  EXPECT_THAT(seconds, testing::ElementsAre("1.00 s", "+200 ms", "+800 ms", "2.00 s"));
   EXPECT_THAT(speeds, testing::ElementsAre("2.00 GFLOP/s", "−0.200 GFLOP/s", "−0.800 GFLOP/s",
                                            "1.00 GFLOP/s"));
   EXPECT_THAT(loss_sentence(job),
               testing::AllOf(HasSubstr("imbalance"), HasSubstr("--schedule steal")));
+}
+
+TEST(Losses, ASlowKernelGetsACauseOnlyFromEvidence) {
+  JobRecord job{.shape = {4000, 4000, 4000},
+                .seconds = 100,
+                .ideal_seconds = 1,
+                .workers = {{.name = "w",
+                             .tiles = 16,
+                             .flops = 128e9,
+                             .busy_seconds = 100,
+                             .solo_flops_per_second = 128e9}},
+                .losses = Losses{.kernel = 99}};
+  EXPECT_THAT(loss_sentence(job), testing::EndsWith("w computed at 1.0% of its solo speed."));
+  job.workers[0].tiles = 10'000;
+  EXPECT_THAT(loss_sentence(job), HasSubstr("tiles averaged only 40 a side"));
+  job.subnormal_share = 0.5;
+  EXPECT_THAT(loss_sentence(job), HasSubstr("Subnormal numbers take part in 50%"));
+}
+
+TEST(Losses, WhatTheStepsOfACommandLeaveOverIsUnexplained) {
+  const Table table = command_table({.seconds = 8, .job = 1, .disk = 5});
+  EXPECT_THAT(table.rows.at(2), testing::ElementsAre("unexplained", "2.00 s", "25%", testing::_));
+  EXPECT_THAT(table.remarks.at(0), HasSubstr("not the job but disk, at 62%"));
 }
 
 }  // namespace
