@@ -76,7 +76,7 @@ std::string subnormal_evidence(const Measurement& run) {
 std::string advice_for(const Results& results, const Measurement& run) {
   if (!subnormal_evidence(run).empty())
     return "Scale the operands up, or round such values to zero.";
-  if (!run.roof_share) return {};
+  if (!run.roof_share || run.flops_per_second() <= 0) return {};
   const std::optional<Step> step = step_up_from(results, run);
   if (step && step->gain() >= notable_gain) return next_rung(results, *step);
   const std::string own = from_its_roof(results, run);

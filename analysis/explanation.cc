@@ -86,10 +86,13 @@ std::string why_it_waits(const Results& results, const Measurement& run,
            "law would say what it waits for.";
   const double needed = dram->ceiling->value * latency->value;
   const double under_way = dram->likely() * needed;
+  // A card that waited for DRAM would have a load under way for each of a few warps on every SM.
+  const int64_t waiters =
+      run.place.threads.value_or(8 * device_at(results, run.place).sms.value_or(64));
   return fmt::format(
       "By Little's law it has {} on the way from DRAM, where a latency of {} needs {}: {}.",
       format_bytes(under_way), ceiling_value(*latency), format_bytes(needed),
-      under_way >= line_bytes / 2 * run.place.threads.value_or(1)
+      under_way >= line_bytes / 2 * waiters
           ? "it waits for a few loads at a time"
           : "under a cache line a thread, so it waits on its own instructions or on the caches, "
             "not on DRAM");
@@ -201,6 +204,7 @@ void explain(Results& results) {
   for (Measurement& run : results.measurements) explain(results, run);
   results.crossovers = find_crossovers(results);
   for (JobRecord& job : results.jobs) {
+    reassign_local_waits(job);
     if (has_ledger(job)) job.advice = loss_sentence(job);
   }
 }

@@ -42,6 +42,15 @@ std::string largest_loss_cell(const JobRecord& job) {
                      format_percent(*job.losses.*cause.seconds / *job.seconds));
 }
 
+// Workers of two clusters may share a name, but hardly a measured speed too.
+bool are_strangers(const JobRecord& x, const JobRecord& y) {
+  return x.source == y.source && std::ranges::any_of(x.workers, [&](const WorkerShare& worker) {
+           const auto other = std::ranges::find(y.workers, worker.name, &WorkerShare::name);
+           return other != y.workers.end() &&
+                  other->solo_flops_per_second != worker.solo_flops_per_second;
+         });
+}
+
 }  // namespace
 
 std::vector<Experiment> experiments_in(const Results& results) {
@@ -50,10 +59,15 @@ std::vector<Experiment> experiments_in(const Results& results) {
     if (!job.seconds) continue;
     const std::string title =
         fmt::format("Size {}, {}", format_shape(job.shape), regime_title(job));
-    auto same = std::find_if(experiments.begin(), experiments.end(),
-                             [&](const Experiment& each) { return each.title == title; });
-    if (same == experiments.end()) same = experiments.insert(same, {title});
-    same->jobs.push_back(&job);
+    for (int cluster = 1;; ++cluster) {
+      const std::string own = cluster == 1 ? title : fmt::format("{}, cluster {}", title, cluster);
+      auto same = std::ranges::find(experiments, own, &Experiment::title);
+      if (same == experiments.end()) same = experiments.insert(same, {own, cluster});
+      if (std::ranges::any_of(same->jobs, [&](const auto* x) { return are_strangers(*x, job); }))
+        continue;
+      same->jobs.push_back(&job);
+      break;
+    }
   }
   return experiments;
 }
@@ -61,11 +75,9 @@ std::vector<Experiment> experiments_in(const Results& results) {
 std::optional<double> gain_over_best_alone(const Experiment& experiment, const JobRecord& job) {
   double best = 0;
   for (const WorkerShare& worker : job.workers) {
-    // Workers of two clusters may share a name, but hardly a measured speed too.
     const auto alone = std::ranges::find_if(experiment.jobs, [&](const JobRecord* other) {
       return other->workers.size() == 1 && other->workers[0].name == worker.name &&
-             other->source == job.source &&
-             other->workers[0].solo_flops_per_second == worker.solo_flops_per_second;
+             other->source == job.source;
     });
     if (alone == experiment.jobs.end()) return {};
     best = std::max(best, (*alone)->flops_per_second());

@@ -8,6 +8,7 @@ namespace hcpa {
 // Jobs of one size and regime, which can be compared.
 struct Experiment {
   std::string title;
+  int cluster = 1;  // Results that were merged may hold several.
   std::vector<const JobRecord*> jobs;
 };
 

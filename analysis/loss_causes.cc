@@ -33,19 +33,26 @@ std::string fewer_bytes(const JobRecord& job) {
 }
 
 std::string network(const JobRecord& job) {
-  const std::string fewer = fewer_bytes(job);
-  const bool left_out = std::ranges::all_of(
-      job.workers, [](const WorkerShare& worker) { return !worker.link || worker.tiles == 0; });
+  // A worker that gets few tiles never comes to hold the operands, so no cache helps it.
+  const bool left_out = std::ranges::all_of(job.workers, [&](const WorkerShare& worker) {
+    return !worker.link ||
+           (job.workers.size() > 1 &&
+            worker.flops < 0.2 * worker.solo_flops_per_second.value_or(0) * *job.seconds &&
+            worker.flops < 0.2 * job.shape.flops() / job.workers.size());
+  });
+  const std::string fewer = !left_out ? fewer_bytes(job)
+                            : job.operands == "generated" && !job.fetched
+                                ? ""
+                                : "move no matrices (--operands generated --no-fetch)";
   return fmt::format("{}. To lose less, {}use a faster link.",
-                     left_out ? "Links were too slow for the workers behind them to take part"
+                     left_out ? "Links were too slow for the workers behind them to do their part"
                               : "Workers waited for their links",
                      fewer.empty() ? "" : fewer + ", or ");
 }
 
 std::string copying(const JobRecord& job) {
   const std::string fewer = fewer_bytes(job);
-  return "Workers on the coordinator's own host waited for copies between its processes, which no "
-         "link would speed up." +
+  return "Workers waited for copies between processes, which no link would speed up." +
          (fewer.empty() ? "" : " To lose less, " + fewer + ".");
 }
 
@@ -85,7 +92,9 @@ std::string kernel(const JobRecord& job) {
     return fmt::format("{} Its tiles averaged only {:.0f} a side, so each byte serves few flops.",
                        fact, side);
   }
-  return fact;
+  return job.source == "measured"
+             ? fact + " hcpa did not measure why; other programs or a CPU quota would do that."
+             : fact;
 }
 
 std::string coordination(const JobRecord& job) {

@@ -44,6 +44,27 @@ Table loss_waterfall(const JobRecord& job) {
   return table;
 }
 
+// The workers behind links cannot have lost more than all of their time, so the rest is the
+// others'.
+void reassign_local_waits(JobRecord& job) {
+  if (!has_ledger(job) || job.losses->copying != 0) return;
+  double linked = 0;
+  double summed = 0;
+  double busiest_link = 0;
+  for (const WorkerShare& worker : job.workers) {
+    summed += worker.solo_flops_per_second.value_or(0);
+    if (!worker.link) continue;
+    linked += worker.solo_flops_per_second.value_or(0);
+    busiest_link =
+        std::max(busiest_link, std::max(worker.bytes_in, worker.bytes_out) / *worker.link);
+  }
+  if (linked >= summed) return;
+  const double local = std::max(0.0, job.losses->network - *job.seconds * linked / summed);
+  const bool finished_early = job.schedule != "steal" && busiest_link > *job.seconds / 2;
+  (finished_early ? job.losses->imbalance : job.losses->copying) += local;
+  job.losses->network -= local;
+}
+
 std::string loss_sentence(const JobRecord& job) {
   const LossCause& largest = largest_loss(*job.losses);
   const double share = *job.losses.*largest.seconds / *job.seconds;

@@ -15,6 +15,8 @@ Table loss_waterfall(const JobRecord& job);
 
 // The largest loss and its remedy.
 std::string loss_sentence(const JobRecord& job);
+// For a ledger without the cause `copying`, where waits on the coordinator's host are `network`.
+void reassign_local_waits(JobRecord& job);
 
 // Each step of a whole command, and what is left over.
 Table command_table(const CommandTimes& times);

@@ -42,7 +42,8 @@ void Output::conclude(const Results& results, const std::vector<Table>& tables) 
 
 std::vector<Table> job_details(const Results& results) {
   std::vector<Table> tables;
-  for (const JobRecord& job : results.jobs) {
+  for (JobRecord job : results.jobs) {
+    reassign_local_waits(job);
     Table workers = worker_table(job);
     if (workers.rows.empty())
       workers.remarks.insert(workers.remarks.begin(), std::exchange(workers.title, ""));

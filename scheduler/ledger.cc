@@ -20,7 +20,7 @@ double overlap(const std::vector<Interval>& intervals, double begin, double end)
 
 // On the coordinator's own host there is no network to wait for.
 Cause cause_of_waits(const Seat& seat) {
-  return seat.spec.local ? &Losses::copying : &Losses::network;
+  return seat.spec.local || seat.spec.link_outruns_copying ? &Losses::copying : &Losses::network;
 }
 
 // The seconds from the worker's last entry until `end` that lie within this seat's time.
@@ -65,10 +65,16 @@ void skip(Worker& worker, double end) {
   advance(worker, end);
 }
 
+bool is_one_too_many(const Seat& seat) {
+  const Grid& grid = seat.job->grid;
+  return seat.spec.local && grid.down() * grid.across() < std::ssize(seat.job->seats);
+}
+
 // One that did its share of a fixed split, or that has no link, has merely finished early.
 bool is_idle_for_its_link(const Seat& seat) {
   const bool could_steal = seat.job->spec.schedule == Schedule::steal && !seat.spec.local;
-  return seat.assignment.limited_by_link && (seat.share.tiles == 0 || could_steal);
+  return seat.assignment.limited_by_link && !is_one_too_many(seat) &&
+         (seat.share.tiles == 0 || could_steal);
 }
 
 // When the worker took up the tile of a report that has just come.
@@ -86,6 +92,7 @@ std::string why_left_out(const Seat& seat) {
   if (!seat.job->grid.fits(seat.spec.cache_bytes))
     return "its cache is too small for this job's tiles";
   if (seat.worker == nullptr) return "it was lost";
+  if (is_one_too_many(seat)) return "this job is too small to share";
   if (!seat.assignment.limited_by_link) return "the others would finish a tile before it could";
   return seat.spec.local ? "the host's copying limits this job, and the others do more with it"
                          : "moving a tile's data over its link would take longer than the others "

@@ -54,7 +54,8 @@ struct WorkerSpec {
   // On the coordinator's host with no limit: `link` is then the speed of copying to it, which
   // guides the plan and is no part of the lower bound.
   bool local = false;
-  bool shares_link = false;  // Its traffic crosses the coordinator's own link.
+  bool link_outruns_copying = false;  // Known only in a prediction.
+  bool shares_link = false;           // Its traffic crosses the coordinator's own link.
   int64_t cache_bytes = int64_t{1} << 40;
   int64_t efficient_edge = 384;  // Smaller tiles slow its kernel.
   bool emulated = false;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/host_name.h"
 #include "kernels/device.h"
 #include "measure/ceilings.h"
 #include "measure/conditions.h"
@@ -27,9 +28,11 @@ Results on_every_device(const std::function<Results(Device&, const Progress&)>& 
   }
   if (gpus.cards.empty()) {
     results.notes.push_back(has_nvidia_card()
-                                ? "This machine's NVIDIA card was left out: " + gpus.why_none + "."
-                                : "This machine has no NVIDIA card, so the CUDA rungs, the "
-                                  "crossovers and the GPU's speed-up are left out.");
+                                ? "The NVIDIA card of " + host_name() +
+                                      " was left out: " + gpus.why_none + "."
+                                : "The host " + host_name() +
+                                      " has no NVIDIA card, so the CUDA rungs, the "
+                                      "crossovers and the GPU's speed-up are left out.");
   }
   conditions.add_to(results);
   return results;

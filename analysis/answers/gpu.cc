@@ -39,7 +39,8 @@ Question when_the_gpu_is_worth_it(const Results& results) {
     std::erase_if(own, [&](const Crossover& each) { return each.gpu != gpu; });
     if (own.empty()) continue;
     const bool several = std::ssize(own) < std::ssize(results.crossovers);
-    Answer answer{(several ? place_title(results, gpu) + ": " : "") + crossover_sentence(own[0]),
+    Answer answer{(several ? place_title(results, gpu) + ": " : on_machine(results, gpu.machine)) +
+                      crossover_sentence(own[0]),
                   {.tables = {crossover_table(results, own)}}};
     answer.evidence.tables[0].title += ": " + place_title(results, gpu);
     for (size_t index = 1; index < own.size(); ++index)

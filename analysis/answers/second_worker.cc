@@ -23,8 +23,10 @@ const JobRecord* joint_job(const Experiment& experiment) {
 }
 
 std::string finding_of(const Experiment& experiment, const JobRecord& job) {
-  const std::string opening = fmt::format("With {}, {} {}workers", regime_title(job),
-                                          job.workers.size(), job.emulated ? "emulated " : "");
+  const std::string opening = fmt::format(
+      "{} {}, {} {}workers",
+      experiment.cluster > 1 ? fmt::format("In cluster {}, with", experiment.cluster) : "With",
+      regime_title(job), job.workers.size(), job.emulated ? "emulated " : "");
   const std::optional<double> gain = gain_over_best_alone(experiment, job);
   if (!gain) {
     return fmt::format("{} reach {} of their summed solo speeds.", opening,

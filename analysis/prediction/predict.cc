@@ -33,6 +33,7 @@ SimulatedWorker model_of(const DescribedWorker& worker, const PlannedJob& job) {
                    .flops_per_second = worker.flops_per_second,
                    .link = worker.link.value_or(copy_rate),
                    .local = !worker.link,
+                   .link_outruns_copying = worker.link > copy_rate,
                    .shares_link = worker.link && worker.shares_link,
                    .cache_bytes = worker.cache_bytes,
                    .efficient_edge = worker.efficient_edge,
@@ -155,6 +156,8 @@ JobRecord predict(const ClusterDescription& cluster, const PlannedJob& job) {
   const JobSpec spec{job.shape, parse_schedule(job.schedule), shipped, job.fetched,
                      shipped ? "A B" : ""};
   JobRecord record = simulate_briefly(scenario, spec, job.operands == "resident");
+  // All that a simulated ledger leaves out is the last report's way to the coordinator.
+  record.losses->coordination += std::exchange(record.losses->unexplained, 0);
   record.id = "prediction";
   record.operands = job.operands;
   record.fetched = job.fetched;

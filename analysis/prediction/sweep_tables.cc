@@ -42,9 +42,14 @@ Paying where_it_pays(const Results& results, const std::string& varies, size_t c
 
 std::string verdict_on(const Results& results, size_t index) {
   const Payoff& payoff = results.payoffs[index];
+  const std::vector<SweepPoint> sets = swept(results, "workers");
+  const std::string to = index == 0 || index >= sets.size() ? ""
+                         : index < 3
+                             ? " to " + fmt::format("{}", fmt::join(sets[index].workers, " and "))
+                             : " to all before it";
   std::string text =
-      fmt::format("Predicted: adding {} makes the job {:.2f}× as fast, which {}.", payoff.worker,
-                  payoff.speed_up, payoff.speed_up < worthwhile_gain ? "does not pay" : "pays");
+      fmt::format("Predicted: adding {}{} makes the job {:.2f}× as fast, which {}.", payoff.worker,
+                  to, payoff.speed_up, payoff.speed_up < worthwhile_gain ? "does not pay" : "pays");
   const auto add = [&](const char* varies, const char* opening, const char* noun) {
     const auto [tried, where] = where_it_pays(results, varies, index + 2);
     if (tried.empty()) return;
@@ -161,7 +166,8 @@ std::vector<std::string> sweep_sentences(const Results& results) {
   const SweepPoint* fewest = points.data();
   for (const SweepPoint& point : points) {
     if (point.seconds < worthwhile_gain * points[0].seconds &&
-        point.workers.size() < fewest->workers.size())
+        std::pair(point.workers.size(), point.price) <
+            std::pair(fewest->workers.size(), fewest->price))
       fewest = &point;
   }
   sentences.push_back(fewest->workers.size() > results.payoffs.size()

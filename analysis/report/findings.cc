@@ -53,7 +53,8 @@ Table levels_table(const Results& results) {
           job->flops_per_second(), "size " + format_shape(job->shape), job->emulated);
       if (job->emulated) {
         table.remarks = {
-            "The cluster's workers are held back, or are slices of one card, so it "
+            "The cluster's workers are held back, or are slices of one card, and need not run the "
+            "fastest kernel. So it "
             "shows how well they share a job and not what this machine can do."};
       }
     }

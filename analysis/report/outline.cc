@@ -125,6 +125,14 @@ Section ladder(const Results& results) {
         {ladder, rungs}}}};
 }
 
+Section counters(const Results& results) {
+  const bool measured = std::ranges::any_of(results.measurements, [](const Measurement& run) {
+    return run.counters && run.counters->source == "measured";
+  });
+  return {measured ? "What the GPU's counters show" : "How many warps each GPU kernel can run",
+          {{.tables = counter_tables(results)}}};
+}
+
 Section curves(const Results& results) {
   std::vector<LogChart> all;
   for (const char* op : {"gemm", "saxpy", "dot"}) {
@@ -218,12 +226,8 @@ Outline outline_of(const Results& results) {
     outline.notes.push_back(note);
   for (const Question& question : questions) outline.sections.push_back(section_of(question));
   outline.sections.insert(outline.sections.end(),
-                          {rooflines(results),
-                           ladder(results),
-                           {"What the GPU's counters show", {{.tables = counter_tables(results)}}},
-                           curves(results),
-                           cluster(results),
-                           reference(results)});
+                          {rooflines(results), ladder(results), counters(results), curves(results),
+                           cluster(results), reference(results)});
   // Where nothing was measured, it is what the reader came for.
   outline.sections.insert(
       results.measurements.empty() ? outline.sections.begin() : outline.sections.end() - 1,

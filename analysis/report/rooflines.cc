@@ -23,8 +23,9 @@ constexpr std::pair<const char*, LogChart::Marker> level_markers[] = {
 LogChart::Point point_at_level(const Measurement& run, const std::string& level) {
   const double intensity = run.flops / counted_bytes(run, level);
   const auto most = run.most_bytes.find(level);
-  const double least =
-      most == run.most_bytes.end() ? 0 : intensity * run.bytes.at(level) / most->second;
+  const double least = most == run.most_bytes.end() || !run.bytes.contains(level)
+                           ? 0
+                           : intensity * run.bytes.at(level) / most->second;
   LogChart::Point point =
       point_of(run, intensity,
                fmt::format(" at {}{} flops per byte of {} ({})",

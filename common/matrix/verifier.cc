@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -15,6 +16,7 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double small_product_multiplies = 1 << 24;
 constexpr size_t overflowing_rows_recomputed = 32;
+constexpr size_t suspects_by_relative_residual = 4;
 constexpr int64_t sampled_rows = 16;
 constexpr double little_proved_above = 1e-3;
 constexpr double overflowing = -1;  // The suspicion of a row whose residual cannot be formed.
@@ -131,6 +133,19 @@ double Verifier::suspicion(ConstView c, int64_t row) const {
   return overflowing;
 }
 
+// Rows of one sign err the most for their size even when they are right, and could take every
+// place. So some places go to the largest residuals as they are, which are most of the error of all
+// C.
+void Verifier::keep_the_most_suspect(std::vector<int64_t>& rows,
+                                     const std::vector<double>& suspicions) const {
+  if (rows.size() <= suspects_recomputed) return;
+  const auto middle = rows.begin() + suspects_by_relative_residual;
+  std::ranges::partial_sort(rows, middle, std::greater(), [&](int64_t i) { return suspicions[i]; });
+  std::ranges::partial_sort(middle, rows.begin() + suspects_recomputed, rows.end(), std::greater(),
+                            [&](int64_t i) { return suspicions[i] * rows_[i].scale; });
+  rows.resize(suspects_recomputed);
+}
+
 Verdict Verifier::check(ConstView c) const {
   const bool small = 1.0 * c.rows * c.columns * a_.columns() <= small_product_multiplies;
   const auto masked = [&](int64_t i) { return !std::isfinite(rows_[i].norm); };
@@ -152,12 +167,12 @@ Verdict Verifier::check(ConstView c) const {
       (overflows ? overflowing_rows : suspects).push_back(i);
     }
   }
-  // Of a small product, the largest rows go first, since those say how strict the check was.
-  const auto rank = [&](int64_t i) { return small ? rows_[i].norm : suspicions[i]; };
-  const size_t leading = std::min(suspects.size(), suspects_recomputed);
-  std::partial_sort(suspects.begin(), suspects.begin() + leading, suspects.end(),
-                    [&](int64_t x, int64_t y) { return rank(x) > rank(y); });
-  if (!small) suspects.resize(leading);
+  if (small) {
+    // The largest rows go first, since those say how strict the check was.
+    std::ranges::sort(suspects, std::greater(), [&](int64_t i) { return rows_[i].norm; });
+  } else {
+    keep_the_most_suspect(suspects, suspicions);
+  }
   suspects.insert(suspects.end(), overflowing_rows.begin(), overflowing_rows.end());
   return judge_rows(suspects, verdict, [&](const ExactRows& exact, Verdict& so_far) {
     std::vector<const float*> found(exact.size());

@@ -65,6 +65,8 @@ class Verifier {
   void draw_probe(uint64_t seed);
   void multiply_probe();
   double suspicion(ConstView c, int64_t row) const;
+  void keep_the_most_suspect(std::vector<int64_t>& rows,
+                             const std::vector<double>& suspicions) const;
 
   // These are in verifier_rows.cc. `found` has the elements of each exact row, or null.
   Verdict judge_rows(std::span<const int64_t> rows, Verdict verdict,

@@ -82,7 +82,8 @@ Verdict Verifier::check(const std::vector<Digest>& digests) const {
   Verdict verdict;
   const int64_t masked_columns = std::count(probe_.begin(), probe_.end(), 0.0);
   std::vector<int64_t> rows;
-  std::vector<std::pair<double, int64_t>> suspects;
+  std::vector<int64_t> suspects;
+  std::vector<double> suspicions(a_.rows());
   for (int64_t i = 0; i < a_.rows(); ++i) {
     const RowFacts& facts = rows_[i];
     const bool masked = !std::isfinite(facts.norm) ||
@@ -93,12 +94,12 @@ Verdict Verifier::check(const std::vector<Digest>& digests) const {
       rows.push_back(i);
     } else {
       const double suspicion = std::abs(cx[i] - facts.expected) / facts.scale;
-      suspects.emplace_back(std::isnan(suspicion) ? INFINITY : suspicion, i);
+      suspicions[i] = std::isnan(suspicion) ? INFINITY : suspicion;
+      suspects.push_back(i);
     }
   }
-  std::sort(suspects.rbegin(), suspects.rend());
-  suspects.resize(std::min(suspects.size(), suspects_recomputed));
-  for (const auto& [suspicion, row] : suspects) rows.push_back(row);
+  keep_the_most_suspect(suspects, suspicions);
+  rows.insert(rows.end(), suspects.begin(), suspects.end());
 
   return judge_rows(rows, verdict, [&](const ExactRows& exact, Verdict& so_far) {
     std::vector<std::vector<float>> sampled(exact.size());

@@ -140,21 +140,6 @@ void scale_peak_samples(Results& results, bool to_shares) {
   }
 }
 
-// Before the cause `copying`, waits on the coordinator's own host counted as `network`. The workers
-// behind links cannot have lost more than all of their time, so the rest was copying.
-void split_network(JobRecord& job) {
-  if (!job.losses || !job.seconds) return;
-  double linked = 0;
-  double summed = 0;
-  for (const WorkerShare& worker : job.workers) {
-    summed += worker.solo_flops_per_second.value_or(0);
-    linked += worker.link ? worker.solo_flops_per_second.value_or(0) : 0;
-  }
-  if (summed <= 0) return;
-  job.losses->copying = std::max(0.0, job.losses->network - *job.seconds * linked / summed);
-  job.losses->network -= job.losses->copying;
-}
-
 }  // namespace
 
 std::string results_to_json(const Results& results) {
@@ -181,9 +166,6 @@ Results results_from_json(const std::string& text, const std::string& name) {
   Results results;
   fields(reader, results);
   scale_peak_samples(results, false);
-  for (size_t index = 0; index < results.jobs.size(); ++index) {
-    if (!document["jobs"][index]["losses"].contains("copying")) split_network(results.jobs[index]);
-  }
   return results;
 }
 

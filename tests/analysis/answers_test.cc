@@ -6,8 +6,10 @@
 #include <set>
 
 #include "analysis/answers/answer.h"
+#include "analysis/combination.h"
 #include "analysis/counter_tables.h"
 #include "analysis/explanation.h"
+#include "analysis/job_tables.h"
 #include "analysis/ladder_tables.h"
 #include "analysis/speed_up.h"
 #include "common/results/json.h"
@@ -253,6 +255,20 @@ TEST(UncoalescedLoads, AreDiagnosedAtEverySizeWithoutCounters) {
     ++sizes;
   }
   EXPECT_EQ(sizes, 5);
+}
+
+TEST(OldResults, AFixedSplitThatWaitedForALinkIsNotCopying) {
+  const Results results = recorded("recorded/h100-version-1.json");
+  const auto job = std::ranges::find(results.jobs, "static-equal", &JobRecord::schedule);
+  ASSERT_NE(job, results.jobs.end());
+  EXPECT_STREQ(largest_loss(*job->losses).name, "imbalance");
+}
+
+TEST(MergedResults, KeepTheirClustersApart) {
+  const Results first = recorded("recorded/h100.json");
+  const Results second = recorded("recorded/h100-version-1.json");
+  EXPECT_EQ(experiments_in(combine({first, second})).size(),
+            experiments_in(first).size() + experiments_in(second).size());
 }
 
 TEST(OldResults, WaitsOnTheCoordinatorsHostBecomeCopying) {

@@ -22,6 +22,15 @@ TEST(Prediction, ReadingBAloneTakesACardsMemoryItsTime) {
   EXPECT_LT(job.seconds, 2 * reading_b);
 }
 
+TEST(Prediction, BlamesNoLinkThatOutrunsCopyingAndLeavesNothingUnexplained) {
+  const JobRecord job =
+      predict(parse_description(R"({"workers": [{"device": "rtx-4070", "link": "400Gbit"}]})", ""),
+              {{4096, 4096, 4096}, "steal", "shipped"});
+  EXPECT_EQ(job.losses->network, 0);
+  EXPECT_GT(job.losses->copying, *job.seconds / 2);
+  EXPECT_EQ(job.losses->unexplained, 0);
+}
+
 // These limits are worked out from the catalogue and the shares alone, apart from the lower bound.
 TEST(Prediction, NeverBeatsADevicesComputeMemoryOrLink) {
   // With --gtest_shuffle, each run has other clusters.

@@ -113,7 +113,8 @@ TEST(Losses, ASlowKernelGetsACauseOnlyFromEvidence) {
                              .busy_seconds = 100,
                              .solo_flops_per_second = 128e9}},
                 .losses = Losses{.kernel = 99}};
-  EXPECT_THAT(loss_sentence(job), testing::EndsWith("w computed at 1.0% of its solo speed."));
+  EXPECT_THAT(loss_sentence(job),
+              HasSubstr("w computed at 1.0% of its solo speed. hcpa did not measure why"));
   job.workers[0].tiles = 10'000;
   EXPECT_THAT(loss_sentence(job), HasSubstr("tiles averaged only 40 a side"));
   job.subnormal_share = 0.5;

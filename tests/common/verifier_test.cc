@@ -52,6 +52,24 @@ TEST_P(Verification, AcceptsTheProduct) {
   EXPECT_EQ(check().unchecked, 0);
 }
 
+// The right rows err more for their size than the wrong one, since all of their terms lean one way.
+TEST(Screening, FindsALargeWrongRowAmongRowsOfOneSign) {
+  const int64_t k = 100000;
+  const Matrix a = changed(generate(RandomMatrix::a(1), 64, k),
+                           [](int64_t i, int64_t, float x) { return i == 37 ? 1000 * x : 0.1F; });
+  const Matrix b = changed(Matrix(k, 8), [](int64_t, int64_t, float) { return 0.3F; });
+  Matrix c = changed(Matrix(64, 8), [&](int64_t i, int64_t j, float) {
+    float sum = 0;
+    for (int64_t p = 0; p < k; ++p) sum += a.view()(i, p) * b.view()(p, j);
+    return sum;
+  });
+  const Verifier verifier(a, b);
+  EXPECT_TRUE(verifier.check(c.view()).passed());
+  for (int64_t j = 0; j < 8; ++j) c.view()(37, j) *= 1.012F;
+  EXPECT_FALSE(verifier.check(c.view()).passed());
+  EXPECT_FALSE(verifier.check(digests_of(verifier, c.view(), 48, 32)).passed());
+}
+
 TEST_P(Verification, RejectsAndNamesOneZeroedElement) {
   c.view()(n - 2, 17) = 0;
   expect_rejected();

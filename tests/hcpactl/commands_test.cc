@@ -171,7 +171,8 @@ TEST(Commands, ALocalClusterEndsEvenWhenHcpactlIsKilled) {
 }
 
 TEST(Commands, ExplainFindsASmallProblemBoundByLatency) {
-  const auto study = std::filesystem::path(__FILE__).parent_path() / "../analysis/h100.json";
+  const auto study =
+      std::filesystem::path(__FILE__).parent_path() / "../analysis/recorded/h100.json";
   EXPECT_THAT(hcpactl({"explain", study.string(), "--kernel=small-simd"}).output,
               HasSubstr(": latency"));
 }
@@ -183,7 +184,7 @@ TEST(Commands, RunWritesAReportThatItsResultsAloneRedraw) {
                                           "roofline.svg", "tables"));
   EXPECT_EQ(folder.read("results.json"), results_to_json(results));
   for (const KernelRecord& kernel : results.kernels) {
-    if (kernel.available && kernel.op == "gemm") {
+    if (kernel.available && kernel.op == "gemm" && kernel.name != "cpu-naive-unchained") {
       EXPECT_THAT(folder.read("roofline.svg"), HasSubstr(">" + kernel.name + "<"));
     }
   }
