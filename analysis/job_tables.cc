@@ -173,14 +173,22 @@ Table worker_table(const JobRecord& job) {
 }
 
 Table job_list(const Results& results) {
-  Table table{
-      "Jobs",
-      {{"id"}, {"state"}, {"size", true}, {"schedule"}, {"time", true}, {"speed", true}, {""}}};
+  Table table{"Jobs",
+              {{"id"},
+               {"state"},
+               {"size", true},
+               {"schedule"},
+               {"time", true},
+               {"speed", true},
+               {"submitted"},
+               {"A"},
+               {"B"},
+               {""}}};
   for (const JobRecord& job : results.jobs) {
     table.rows.push_back({job.id, job.state, format_shape(job.shape), job.schedule,
                           job.seconds ? format_seconds(*job.seconds) : "",
                           job.seconds ? format_flops_per_second(job.flops_per_second()) : "",
-                          marks(job)});
+                          job.submitted_at, job.a, job.b, marks(job)});
   }
   if (table.rows.empty()) table.remarks = {"There are none."};
   return table;

@@ -14,13 +14,27 @@ namespace {
 constexpr double patience_seconds = 60;
 constexpr const char* sender = "the coordinator's answer";
 
+// A script may start the coordinator and its first client together.
+std::unique_ptr<Connection> connect_once_it_has_started(const Address& coordinator,
+                                                        const Credentials& credentials) {
+  constexpr double seconds_to_start = 2;
+  for (const auto start = Clock::now();;) {
+    try {
+      return connect_to(coordinator, credentials);
+    } catch (const Unreachable&) {
+      if (seconds_since(start) > seconds_to_start) throw;
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+  }
+}
+
 }  // namespace
 
 Client::Client(const Address& coordinator, const Credentials& credentials,
                std::function<void()> check_health)
     : coordinator_(coordinator),
       credentials_(credentials),
-      connection_(connect_to(coordinator, credentials)),
+      connection_(connect_once_it_has_started(coordinator, credentials)),
       check_health_(std::move(check_health)) {}
 
 template <class Call>
@@ -49,17 +63,20 @@ auto Client::patiently(Call call) {
 }
 
 v1::MatrixInfo Client::put(const Matrix& matrix, bool transient, const Progress& progress) {
-  return patiently([&] {
+  v1::MatrixInfo info = patiently([&] {
     const auto next = chunks_of(matrix);
     double sent = 0;
     return connection_->put_matrix([&](v1::MatrixChunk& chunk) {
       progress.report(sent / std::max<int64_t>(1, matrix.view().whole().bytes()), "uploading");
       chunk.set_transient(transient);
+      chunk.set_follows(last_upload_);
       const bool more = next(chunk);
       sent += chunk.data().size();
       return more;
     });
   });
+  last_upload_ = info.id();
+  return info;
 }
 
 v1::JobStatus Client::submit(v1::JobRequest request) {
@@ -89,7 +106,7 @@ v1::JobStatus Client::wait(const std::string& job, const Progress& progress) {
     if (last.id().empty()) throw;
     throw Error(
         "the coordinator restarted and no longer knows job {}; start it with --state-dir to keep "
-        "its jobs",
+        "its jobs, or see its log if it has one",
         job);
   }
   return last;
@@ -131,7 +148,19 @@ void Client::remove(const std::string& id) {
 }
 
 Results Client::list() {
-  return results_from_json(patiently([&] { return connection_->list(); }).json(), sender);
+  try {
+    Results all;
+    v1::PageRequest request;
+    do {
+      const v1::Page page = patiently([&] { return connection_->list_page(request); });
+      all.merge(results_from_json(page.json(), sender));
+      request.set_after(page.next());
+    } while (request.after() != 0);
+    return all;
+  } catch (const Unimplemented&) {
+    // An older coordinator has no pages.
+    return results_from_json(patiently([&] { return connection_->list(); }).json(), sender);
+  }
 }
 
 v1::WorkerList Client::workers() {

@@ -15,6 +15,7 @@ class Client {
   Client(const Address& coordinator, const Credentials& credentials,
          std::function<void()> check_health = {});
 
+  // Each transient upload keeps the one before it from expiring meanwhile.
   v1::MatrixInfo put(const Matrix& matrix, bool transient, const Progress& progress = {});
   // Returns at once.
   v1::JobStatus submit(v1::JobRequest request);
@@ -41,6 +42,7 @@ class Client {
   Credentials credentials_;
   std::unique_ptr<Connection> connection_;
   std::function<void()> check_health_;
+  std::string last_upload_;
   bool answered_ = false;  // Since the last outage.
 };
 

@@ -1,6 +1,7 @@
 hcpa_library(coordinator
-  SOURCES admission.cc client_calls.cc cluster.cc cluster_metrics.cc coordinator.cc copy_timer.cc
+  SOURCES admission.cc backlog.cc client_calls.cc cluster.cc cluster_metrics.cc coordinator.cc copy_timer.cc
           database.cc delivery.cc event_loop.cc job.cc job_course.cc job_table.cc journal.cc
+          fatal_faults.cc judgement.cc matrix_folder.cc spare_memory.cc
           lease_message.cc matrix_store.cc roster.cc session.cc state_directory.cc whole_account.cc work.cc
           worker_streams.cc
   LINK hcpa_scheduler hcpa_service PkgConfig::xxhash SQLite::SQLite3)

@@ -1,8 +1,11 @@
 #include "coordinator/admission.h"
 
-#include <regex>
+#include <thread>
 
+#include "common/matrix/exact_rows.h"
 #include "common/random_id.h"
+#include "common/units.h"
+#include "coordinator/ids.h"
 #include "service/limits.h"
 
 namespace hcpa {
@@ -12,6 +15,8 @@ namespace {
 constexpr int64_t longest_generated_side = int64_t{1} << 24;
 // The verifier generates both operands several times, which beyond this would take hours.
 constexpr int64_t most_generated_elements = int64_t{1} << 36;
+
+constexpr size_t longest_file_name = 255;
 
 Shape admit_random(v1::JobRequest& request) {
   const v1::RandomOperands& random = request.random();
@@ -44,7 +49,18 @@ void check_slowdown(const v1::Slowdown& slowdown) {
 
 }  // namespace
 
-std::shared_ptr<const Matrix> operand(const std::string& id, MatrixStore& store) {
+// The verifier has vectors as long as each side, and recomputes a few rows. A check in place adds
+// sampled rows, and a sum for each row of each piece of a tile.
+double working_bytes(const JobSpec& job) {
+  const auto [m, n, k] = job.shape;
+  const double recomputed = std::min<int64_t>(m, rows_per_pass);
+  const double strips = std::min<int64_t>(n, strip_columns * std::thread::hardware_concurrency());
+  const double digests =
+      job.fetched ? 0 : 16.0 * m * ceil_div(n, 1024) + 12.0 * n * std::min<int64_t>(m, 32);
+  return 64.0 * m + n * (16 + 24 * recomputed) + k * (16 + 4 * (recomputed + strips)) + digests;
+}
+
+OperandPtr operand(const std::string& id, MatrixStore& store) {
   if (auto matrix = store.find(id)) return matrix;
   throw InputError("the coordinator holds no matrix '{:.80}'; hcpactl put stores one", id);
 }
@@ -62,8 +78,11 @@ Shape admit_request(v1::JobRequest& request, MatrixStore& store) {
   if (request.ByteSizeLong() > most_request_bytes) {
     throw InputError("a job's request is over the limit of {} bytes", most_request_bytes);
   }
+  // The end of a long path says the most.
+  for (std::string* file : {request.mutable_a_file(), request.mutable_b_file()})
+    file->erase(0, file->size() - std::min(file->size(), longest_file_name));
   if (request.id().empty()) request.set_id(fmt::format("j-{:016x}", random_id()));
-  if (request.id().size() > 64 || !std::regex_match(request.id(), std::regex(R"([\w-]+)"))) {
+  if (!is_a_plain_id(request.id())) {
     throw InputError("a job's id must be 1 to 64 letters, digits, '-' or '_'");
   }
   Shape shape;
@@ -72,6 +91,8 @@ Shape admit_request(v1::JobRequest& request, MatrixStore& store) {
   } else if (request.generated()) {
     throw InputError("only --random operands can be generated on the workers");
   } else {
+    request.set_a(store.complete(request.a()));
+    request.set_b(store.complete(request.b()));
     const auto a = operand(request.a(), store);
     const auto b = operand(request.b(), store);
     shape = product_shape(a->rows(), a->columns(), b->rows(), b->columns());
@@ -87,6 +108,13 @@ Shape admit_request(v1::JobRequest& request, MatrixStore& store) {
   const double operand_bytes = shape.a_bytes() + (request.a() == request.b() ? 0 : shape.b_bytes());
   store.check_could_hold((spec.shipped ? operand_bytes : 0) + (spec.fetched ? shape.c_bytes() : 0),
                          "a job of size " + format_shape(shape));
+  if (working_bytes(spec) > store.working_room_bytes()) {
+    throw InputError(
+        "verifying a job of size {} needs {} of memory, and the coordinator allows {}, which is "
+        "its --quota but at most half of its memory",
+        format_shape(shape), format_bytes(working_bytes(spec)),
+        format_bytes(store.working_room_bytes()));
+  }
   return shape;
 }
 

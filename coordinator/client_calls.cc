@@ -9,6 +9,7 @@
 namespace hcpa {
 
 v1::MatrixInfo ClientCalls::put_matrix(const Source<v1::MatrixChunk>& chunks) {
+  std::optional<std::vector<OperandPtr>> held;
   StoredMatrix stored;
   double disk_seconds = 0;
   MatrixAssembler assembler([&](int64_t rows, int64_t columns) -> Matrix {
@@ -18,6 +19,7 @@ v1::MatrixInfo ClientCalls::put_matrix(const Source<v1::MatrixChunk>& chunks) {
   bool transient = false;
   for (v1::MatrixChunk chunk; chunks(chunk);) {
     transient |= chunk.transient();
+    if (transient && !held) held = coordinator_.store.hold_first_operands(chunk.follows());
     assembler.add(chunk);
   }
   const Matrix matrix = assembler.finish();
@@ -25,7 +27,7 @@ v1::MatrixInfo ClientCalls::put_matrix(const Source<v1::MatrixChunk>& chunks) {
   info.set_id(content_id(matrix));
   info.set_rows(matrix.rows());
   info.set_columns(matrix.columns());
-  const auto held = coordinator_.store.add(info.id(), stored, transient);
+  const auto added = coordinator_.store.add(info.id(), stored, transient);
   disk_seconds += seconds_of([&] { coordinator_.store.save(info.id()); });
   if (coordinator_.state.is_durable()) info.set_disk_seconds(disk_seconds);
   return info;
@@ -61,8 +63,13 @@ void ClientCalls::watch(const std::string& id, const Sink<v1::JobStatus>& sink) 
 }
 
 void ClientCalls::fetch(const std::string& job, const Sink<v1::MatrixChunk>& sink) {
-  const auto next = chunks_of(coordinator_.jobs.get(job)->result());
-  for (v1::MatrixChunk chunk; next(chunk) && sink(chunk);) {
+  const StoredMatrix result = coordinator_.jobs.get(job)->result();
+  const auto next = chunks_of(result, true);
+  for (v1::MatrixChunk chunk; next(chunk);) {
+    if (chunk.checksum() != 0 && result.checksum != 0 && chunk.checksum() != result.checksum)
+      throw Error("the result of job {} is damaged on the coordinator's disk; submit it again",
+                  job);
+    if (!sink(chunk)) return;
   }
 }
 
@@ -75,7 +82,8 @@ v1::JobStatus ClientCalls::cancel(const std::string& id) {
 }
 
 void ClientCalls::remove(const std::string& id) {
-  if (!coordinator_.store.remove(id) && !coordinator_.roster.readmit(id))
+  if (!coordinator_.store.remove(id) && !coordinator_.roster.readmit(id) &&
+      !coordinator_.store.remove(coordinator_.store.complete(id)))
     coordinator_.jobs.remove(id);
 }
 
@@ -87,6 +95,25 @@ v1::ResultsDocument ClientCalls::list() {
   v1::ResultsDocument document;
   document.set_json(results_to_json(results));
   return document;
+}
+
+v1::Page ClientCalls::list_page(const v1::PageRequest& request) {
+  constexpr size_t records_in_a_page = 5000;
+  Results results;
+  if (request.after() == 0)
+    results = {.matrices = coordinator_.store.list(),
+               .notes = coordinator_.roster.shut_out_notes()};
+  v1::Page page;
+  size_t records = 0;
+  for (const JobPtr& job : coordinator_.jobs.all()) {
+    if (job->number <= request.after()) continue;
+    records += 1 + results.jobs.emplace_back(job->results(false).jobs[0]).workers.size();
+    if (records < records_in_a_page) continue;
+    page.set_next(job->number);
+    break;
+  }
+  page.set_json(results_to_json(results));
+  return page;
 }
 
 v1::WorkerList ClientCalls::list_workers() {

@@ -19,6 +19,7 @@ class ClientCalls : public ClientApi {
   v1::JobStatus cancel(const std::string& job) override;
   void remove(const std::string& id) override;
   v1::ResultsDocument list() override;
+  v1::Page list_page(const v1::PageRequest& request) override;
   v1::WorkerList list_workers() override;
   void time_copies() override;
   v1::ResultsDocument measure(const v1::MeasureRequest& request) override;

@@ -15,7 +15,7 @@ struct CoordinatorSettings {
 struct Coordinator {
   // Takes up the jobs that the state directory holds.
   Coordinator(const CoordinatorSettings& settings, Metrics& metrics);
-  ~Coordinator() { state.end_service(); }
+  ~Coordinator();
 
   StateDirectory state;
   Journal journal;

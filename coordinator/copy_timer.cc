@@ -20,6 +20,8 @@ constexpr int64_t source_rows = 4096;
 constexpr int64_t source_columns = 8192;
 constexpr int64_t chunk_side = 512;
 constexpr int64_t chunk_bytes = 4 * chunk_side * chunk_side;
+// So many fill any host, and each stream holds several chunks' worth of buffers.
+constexpr size_t most_timed_together = 8;
 // A job copies in blocks that end, beside its kernels.
 constexpr double share_in_a_job = 0.95;
 
@@ -75,7 +77,8 @@ void CopyTimer::time(std::vector<SessionPtr> ready, const std::function<bool()>&
 
   const Matrix source(source_rows, source_columns);
   touch_pages(source.view().data, source_rows * source_columns);
-  double together = drain_rate(ready, source);
+  double together = drain_rate(
+      {ready.begin(), ready.begin() + std::min(ready.size(), most_timed_together)}, source);
   // Workers on the same kind of device have as many streams, and the same bus.
   std::map<std::string, double> by_model;
   std::map<int64_t, double> alone;

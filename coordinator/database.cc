@@ -2,7 +2,6 @@
 
 #include <sqlite3.h>
 
-#include "common/error.h"
 #include "service/log.h"
 
 namespace hcpa {
@@ -48,8 +47,26 @@ Database::Database(const std::string& path) : path_(path) {
   run("PRAGMA foreign_keys = ON");
 }
 
-void Database::check(int status) const {
+void Database::check_integrity() {
+  run("PRAGMA integrity_check(1)", {}, [&](const Row& row) {
+    if (row.bytes(0) != "ok") throw DamagedDatabase("{} is damaged", path_);
+  });
+}
+
+bool Database::is_broken() {
+  int moved = 0;
+  if (const std::unique_lock lock(mutex_, std::try_to_lock); lock && connection_)
+    sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+  return broken_ || moved != 0;
+}
+
+void Database::check(int status) {
   if (status == SQLITE_OK || status == SQLITE_DONE) return;
+  if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_PROTOCOL ||
+      sqlite3_extended_errcode(connection_.get()) == SQLITE_IOERR_SHORT_READ) {
+    broken_ = true;
+    throw DamagedDatabase("{} is damaged: {}", path_, sqlite3_errmsg(connection_.get()));
+  }
   throw Error("cannot use {}: {}", path_, sqlite3_errmsg(connection_.get()));
 }
 

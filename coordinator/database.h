@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -7,10 +8,17 @@
 #include <variant>
 #include <vector>
 
+#include "common/error.h"
+
 struct sqlite3;
 struct sqlite3_stmt;
 
 namespace hcpa {
+
+class DamagedDatabase : public Error {
+ public:
+  using Error::Error;
+};
 
 // An SQLite file, whose every change is on disk when the call returns. Thread-safe. A failure
 // throws an Error that names the file.
@@ -44,10 +52,16 @@ class Database {
   // lets a full disk be emptied.
   void forget(const char* statement, const std::vector<Value>& values);
 
+  // Reads all of it, and throws DamagedDatabase if it is.
+  void check_integrity();
+  // Whether a call has found it damaged, or its file has been removed. It never waits for the disk.
+  bool is_broken();
+
  private:
-  void check(int status) const;
+  void check(int status);
 
   std::string path_;
+  std::atomic<bool> broken_ = false;
   std::recursive_mutex mutex_;
   std::shared_ptr<sqlite3> connection_;
 };

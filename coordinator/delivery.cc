@@ -1,12 +1,14 @@
 #include "coordinator/delivery.h"
 
+#include "common/matrix/checksum.h"
 #include "service/wire.h"
 
 namespace hcpa {
 
-Delivery::Delivery(WorkPtr work, const Rect& tile, const Delivery* straggler)
+Delivery::Delivery(WorkPtr work, const Rect& tile, std::string worker, const Delivery* straggler)
     : work_(std::move(work)),
       tile_(tile),
+      worker_(std::move(worker)),
       gate_(straggler ? straggler->gate_ : std::make_shared<Gate>()),
       missing_(tile.count()) {
   if (straggler != nullptr && work_->job->spec.fetched) buffer_ = Matrix(tile.rows, tile.columns);
@@ -37,6 +39,10 @@ bool Delivery::accept(const v1::ResultChunk& chunk) {
     } else if (!gate_->sealed) {
       copy(values, work_->c.view().block(piece));
     }
+    if (work_->c.file) {
+      checksum_ +=
+          checksum(floats_in(chunk.data(), piece.rows, piece.columns), piece.row, piece.column);
+    }
 
     const std::scoped_lock lock(mutex_);
     if (piece.count() > missing_) throw InputError("a tile's chunks hold more than the tile");
@@ -46,9 +52,18 @@ bool Delivery::accept(const v1::ResultChunk& chunk) {
   }
   const std::scoped_lock sealing(gate_->mutex);
   if (closed_) return false;
-  if (buffered && !gate_->sealed) copy(buffer_.view(), work_->c.view().block(tile_));
+  if (gate_->sealed) return true;
+  if (buffered) copy(buffer_.view(), work_->c.view().block(tile_));
   gate_->sealed = true;
+  gate_->author = worker_;
+  gate_->checksum = checksum_;
   return true;
+}
+
+FinishedTile Delivery::take_tile() {
+  const std::shared_lock lock(gate_->mutex);
+  return {tile_, work_->job->spec.fetched ? gate_->author : worker_, std::move(digests_),
+          gate_->checksum};
 }
 
 void Delivery::close() {

@@ -1,6 +1,10 @@
 #include "coordinator/event_loop.h"
 
+#include <malloc.h>
+
 #include "coordinator/lease_message.h"
+#include "coordinator/spare_memory.h"
+#include "service/log.h"
 
 namespace hcpa {
 
@@ -16,6 +20,7 @@ Cluster::Loop::~Loop() {
   pool_.stop();
   pool_.join();
   disk_.join();
+  journal_.clear_strikes();
 }
 
 void Cluster::Loop::join(const SessionPtr& session, double shared_link, double now) {
@@ -81,6 +86,16 @@ void Cluster::Loop::tick() {
 
 void Cluster::Loop::tidy() {
   turned_at = Clock::now();
+  keep_memory_in_reserve();
+  roster_.cut_off_the_silent();
+  post([this](double now) {
+    hand_over_names(now);
+    acquit_the_stranded(now);
+    take_from_backlog();
+  });
+  idle_tidyings_ = idle ? idle_tidyings_ + 1 : 0;
+  // The heap keeps freed buffers for the next chunks, and none may come for a long time.
+  if (idle_tidyings_ % 10 == 5) asio::post(pool_, [] { malloc_trim(0); });
   metrics_.forget_the_long_gone();
   for (const auto& [id, session] : sessions_)
     metrics_.observe_queue(session->name, scheduler.queued_tiles(id));
@@ -88,9 +103,13 @@ void Cluster::Loop::tidy() {
   if (!tidying_.exchange(true)) {
     for (const auto& [number, work] : work_) save_tiles(*work);
     asio::post(disk_, [this] {
-      jobs_.expire();
-      store_.expire();
-      metrics_.observe(jobs_.all(), store_.bytes());
+      try {
+        jobs_.expire();
+        store_.expire();
+        metrics_.observe(jobs_.all(), store_.bytes());
+      } catch (const std::bad_alloc&) {
+        log_warning("there is too little memory to forget old jobs");
+      }
       tidying_ = false;
     });
   }
@@ -110,7 +129,8 @@ void Cluster::Loop::obey(const Grant& grant) {
   const WorkPtr& work = work_.at(grant.job);
   const auto straggler =
       grant.races ? sessions_.at(grant.races_worker)->delivery(grant.races) : nullptr;
-  session.expect(grant.lease, std::make_shared<Delivery>(work, grant.tile, straggler.get()));
+  session.expect(grant.lease,
+                 std::make_shared<Delivery>(work, grant.tile, session.name, straggler.get()));
   session.outbox.push(lease_message(grant, *work, session.name));
   if (!grant.stolen) return;
   metrics_.tile_stolen(session.name);
@@ -129,7 +149,7 @@ void Cluster::Loop::obey(const Commit& commit) {
   Session& session = *sessions_.at(commit.worker);
   const auto delivery = session.withdraw(commit.lease);
   Work& work = *delivery->work();
-  work.tiles.push_back({commit.tile, session.name, delivery->take_digests()});
+  work.tiles.push_back(delivery->take_tile());
   work.losses_without_progress = 0;
   work.job->add_progress(commit.tile.count());
 

@@ -14,6 +14,7 @@
 #include "coordinator/backlog.h"
 #include "coordinator/cluster.h"
 #include "coordinator/cluster_metrics.h"
+#include "coordinator/judgement.h"
 #include "scheduler/scheduler.h"
 
 namespace hcpa {
@@ -60,7 +61,9 @@ class Cluster::Loop {
   void take_from_backlog();
   void schedule(const WorkPtr& work, double now);
   void conclude(const WorkPtr& work, const JobRecord& account);
-  void redo(const WorkPtr& work, const std::map<std::string, std::string>& faults, double now);
+  void redo(const WorkPtr& work, const Faults& faults, double now);
+  void hand_over_names(double now);
+  void acquit_the_stranded(double now);
   void blame_loss(const Scheduler::Holding& holding, const std::string& worker);
   void save_tiles(Work& work);
 
@@ -75,7 +78,8 @@ class Cluster::Loop {
   double pauses_seen_ = 0;
   std::map<int64_t, SessionPtr> sessions_;
   std::set<int64_t> draining_;
-  Backlog backlog_;
+  Backlog backlog_{static_cast<double>(store_.working_room_bytes())};
+  int idle_tidyings_ = 0;
   std::map<int64_t, WorkPtr> work_;  // Of the jobs that the scheduler has.
 
   asio::io_context context_{1};

@@ -1,5 +1,7 @@
 #include "coordinator/job.h"
 
+#include <fmt/chrono.h>
+
 #include "common/results/json.h"
 #include "coordinator/admission.h"
 #include "service/log.h"
@@ -8,6 +10,8 @@ namespace hcpa {
 namespace {
 
 constexpr size_t most_spans = 100'000;
+
+std::string label_of_result(const v1::JobRequest& request) { return "result-" + request.id(); }
 
 }  // namespace
 
@@ -25,7 +29,20 @@ Job::Job(Journal& journal, const SavedJob& saved, std::optional<StoredMatrix> re
               .slowed = request.slowdown().worker(),
               .shape = spec.shape},
       result_(std::move(result)) {
+  if (saved.submitted_at > 0) {
+    record_.submitted_at =
+        fmt::format("{:%FT%TZ}", fmt::gmtime(static_cast<std::time_t>(saved.submitted_at)));
+  }
+  if (!request.has_random()) {
+    record_.a = request.a_file().empty() ? request.a() : request.a_file();
+    record_.b = request.b_file().empty() ? request.b() : request.b_file();
+  }
   if (!saved.results) return;
+  lost_its_result_ = !saved.c_file.empty() && !result_;
+  if (result_) {
+    result_->checksum = saved.c_checksum;
+    result_->promise(label_of_result(request));
+  }
   record_ = saved.results->jobs.at(0);
   timeline_ = std::exchange(record_.timeline, {});
   notes_ = saved.results->notes;
@@ -80,7 +97,7 @@ void Job::add_traffic(const std::string& worker, double bytes_in, double bytes_o
 void Job::add_span(const std::string& worker, const std::string& lane, Clock::time_point begin,
                    Clock::time_point end) {
   const std::scoped_lock lock(mutex_);
-  if (!request.trace() || timeline_.size() == most_spans) return;
+  if (!request.trace() || has_ended_ || timeline_.size() == most_spans) return;
   const auto since_start = [&](Clock::time_point at) {
     return std::max(0.0, seconds_between(started_at_, at));
   };
@@ -109,6 +126,7 @@ bool Job::end(const std::function<void(JobRecord&)>& change, const StoredMatrix*
   const auto saving_since = Clock::now();
   try {
     journal_.end(results, kept);
+    if (kept) kept->promise(label_of_result(request));
   } catch (const Error& error) {
     // A success must not be acknowledged. Any other end stands, until a restart resumes the job.
     if (last.verified) throw;
@@ -162,9 +180,14 @@ std::optional<Clock::time_point> Job::ended_at() const {
   return ended_at_;
 }
 
-Matrix Job::result() const {
+StoredMatrix Job::result() const {
   const std::scoped_lock lock(mutex_);
-  if (result_) return *result_;
+  if (result_ && !result_->is_cut_short()) return *result_;
+  if (result_ || lost_its_result_) {
+    throw Error(
+        "the result of job {} is missing or cut short on the coordinator's disk; submit it again",
+        record_.id);
+  }
   if (!record_.verified)
     throw InputError("job {} has no result: its state is {}", record_.id, record_.state);
   throw InputError(
@@ -174,10 +197,31 @@ Matrix Job::result() const {
 
 void Job::release_result() {
   const auto start = Clock::now();
-  if (keeps_result()) journal_.release_result(request.id());
+  std::unique_lock lock(mutex_);
+  const std::optional<StoredMatrix> released = std::exchange(result_, {});
+  lock.unlock();
+  if (!released) return;
+  released->take_back_promise();
+  journal_.release_result(request.id());
   add_disk_seconds(seconds_since(start));
+}
+
+size_t Job::span_count() const {
   const std::scoped_lock lock(mutex_);
-  result_.reset();
+  return timeline_.size();
+}
+
+void Job::drop_timeline() {
+  std::unique_lock lock(mutex_);
+  timeline_ = std::vector<Span>();
+  notes_.push_back(fmt::format("The timeline of job {} has made way for later ones.", record_.id));
+  const Results rest = results_with(record_, false);
+  lock.unlock();
+  try {
+    journal_.rewrite(rest);
+  } catch (const Error& error) {
+    log_warning("{}", error.what());
+  }
 }
 
 Results Job::results(bool with_timeline) const {

@@ -46,8 +46,11 @@ class Job {
   std::string state() const;
   std::optional<Clock::time_point> ended_at() const;
   // Throws an InputError that says why, if there is none.
-  Matrix result() const;
+  StoredMatrix result() const;
   void release_result();
+  size_t span_count() const;
+  // For a job that has ended. A note takes its place.
+  void drop_timeline();
   Results results(bool with_timeline) const;
   v1::JobStatus status() const;
   void wait_for_end(Clock::duration at_most) const;
@@ -71,6 +74,7 @@ class Job {
   Clock::time_point started_at_;
   std::optional<Clock::time_point> ended_at_;
   std::optional<StoredMatrix> result_;
+  bool lost_its_result_ = false;
 };
 using JobPtr = std::shared_ptr<Job>;
 

@@ -18,6 +18,8 @@ void Cluster::Loop::off_the_loop(const JobPtr& job, std::function<void()> task) 
   asio::post(pool_, [this, job, task = std::move(task)]() mutable {
     try {
       if (!job->has_ended()) std::exchange(task, {})();
+    } catch (const std::bad_alloc&) {
+      job->fail("the coordinator ran out of memory for it; raise its limit, or try later");
     } catch (const std::exception& error) {
       job->fail(error.what());
     }
@@ -41,6 +43,8 @@ void Cluster::Loop::take_from_backlog() {
     work->job->set_step("preparing");
     off_the_loop(work->job, [this, work] {
       try {
+        if (work->strikes >= suspect_from_strikes)
+          journal_.set_strikes(work->job->request.id(), work->strikes + 1);
         prepare(*work, store_);
         post([this, work](double now) { schedule(work, now); });
       } catch (const QuotaFull& full) {
@@ -56,6 +60,7 @@ void Cluster::Loop::take_from_backlog() {
 void Cluster::Loop::schedule(const WorkPtr& work, double now) {
   if (work->job->has_ended()) return;
   JobSpec spec = work->job->spec;
+  if (work->a) spec.operands_key = work->a->cache_name + " " + work->b->cache_name;
   for (const FinishedTile& tile : work->tiles) spec.done.push_back(tile.place);
   if (spec.remaining_flops() == 0) return conclude(work, {});
   work_[work->job->number] = work;
@@ -68,47 +73,55 @@ void Cluster::Loop::conclude(const WorkPtr& work, const JobRecord& account) {
                                                    work->started_at.value_or(now_), now_));
   work->job->set_step("verifying");
   off_the_loop(work->job, [this, work] {
-    const auto faults = verify(*work);
+    const Faults faults = judge(*work, store_);
     if (!faults.empty()) post([=, this](double now) { redo(work, faults, now); });
   });
 }
 
 // Nothing that a wrong worker gave this job is trusted. Its other jobs have their own verification.
-void Cluster::Loop::redo(const WorkPtr& work, const std::map<std::string, std::string>& faults,
-                         double now) {
+void Cluster::Loop::redo(const WorkPtr& work, const Faults& faults, double now) {
   const JobPtr& job = work->job;
-  for (const auto& [worker, fault] : faults) {
-    log_warning("job {}: {}; it is shut out", job->request.id(), fault);
-    job->add_note(fmt::format("In job {}, {}. It was shut out, and its tiles were redone.",
-                              job->request.id(), fault));
+  const std::string& id = job->request.id();
+  for (const auto& [worker, fault] : faults.of_workers) {
+    log_warning("job {}: {}; it is shut out", id, fault);
+    job->add_note(
+        fmt::format("In job {}, {}. It was shut out, and its tiles were redone.", id, fault));
     roster_.shut_out(worker, fault);
     metrics_.worker_shut_out();
-    asio::post(disk_, [this, job, name = worker] {
-      try {
-        journal_.forget_tiles(job->request.id(), name);
-      } catch (const Error& error) {
-        job->fail(error.what());
-      }
-    });
   }
-  const auto is_suspect = [&](const FinishedTile& tile) { return faults.contains(tile.worker); };
-  work->saved_tiles -=
-      std::count_if(work->tiles.begin(), work->tiles.begin() + work->saved_tiles, is_suspect);
+  if (!faults.of_the_disk.empty()) {
+    log_warning("job {}: {}; its tiles are redone", id, faults.of_the_disk);
+    job->add_note(fmt::format("In job {}, {}, so tiles were redone.", id, faults.of_the_disk));
+  }
+  const auto is_suspect = [&](const FinishedTile& tile) {
+    return tile.spoiled || faults.of_workers.contains(tile.worker);
+  };
   for (const FinishedTile& tile : work->tiles)
     job->add_progress(is_suspect(tile) ? -tile.place.count() : 0);
   std::erase_if(work->tiles, is_suspect);
   work->account.fail_verification(now_);
+  work->saved_tiles = 0;
+  asio::post(disk_, [this, job] {
+    try {
+      journal_.forget_tiles(job->request.id());
+    } catch (const Error& error) {
+      post([this, job, why = std::string(error.what())](double at) { fail(job, why, at); });
+    }
+  });
 
   const auto& chosen = job->spec.workers;
   const bool nobody_left =
       !chosen.empty() && std::all_of(chosen.begin(), chosen.end(), [&](const std::string& name) {
         return roster_.is_shut_out(name);
       });
-  if (nobody_left || ++work->failed_verifications == most_failed_verifications)
-    return fail(job, faults.begin()->second, now);
+  if (nobody_left || ++work->failed_verifications == most_failed_verifications) {
+    return fail(job,
+                faults.of_workers.empty() ? faults.of_the_disk : faults.of_workers.begin()->second,
+                now);
+  }
   // In an event of its own each, since one's leaving hands tiles to the next.
-  for (const auto& [id, session] : sessions_) {
-    if (faults.contains(session->name))
+  for (const auto& [number, session] : sessions_) {
+    if (faults.of_workers.contains(session->name))
       post([this, wrong = session](double at) { leave(wrong, at); });
   }
   post([this, work](double at) { schedule(work, at); });
@@ -128,6 +141,30 @@ void Cluster::Loop::blame_loss(const Scheduler::Holding& holding, const std::str
                      most_losses_without_progress, worker),
          at);
   });
+}
+
+// A worker whose name was taken got another. Once the name is free, and a job asks for it, that
+// worker is sent away to join again.
+void Cluster::Loop::hand_over_names(double now) {
+  std::set<std::string> wanted;
+  for (const auto& [number, work] : work_)
+    wanted.insert(work->job->spec.workers.begin(), work->job->spec.workers.end());
+  std::set<std::string> unheld = wanted;
+  for (const auto& [id, session] : sessions_) unheld.erase(session->name);
+  for (const auto& [id, session] : sessions_) {
+    if (!wanted.contains(session->name) && roster_.is_free(session->own_name) &&
+        unheld.erase(session->own_name) > 0 && !draining_.contains(id))
+      drain(session, now);
+  }
+}
+
+// A job that only waits for a worker is not what brings the coordinator down.
+void Cluster::Loop::acquit_the_stranded(double now) {
+  for (const auto& [number, work] : work_) {
+    if (now < seconds_on_trial || work->strikes == 0 || !scheduler.is_stranded(number)) continue;
+    work->strikes = 0;
+    asio::post(disk_, [this, id = work->job->request.id()] { journal_.set_strikes(id, 0); });
+  }
 }
 
 void Cluster::Loop::fail(const JobPtr& job, const std::string& error, double now) {

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "common/random_id.h"
+#include "coordinator/ids.h"
 #include "service/limits.h"
 
 namespace hcpa {
 namespace {
 
 constexpr int64_t jobs_remembered = 1000;
+constexpr size_t spans_remembered = 1'000'000;
 constexpr auto record_lifetime = std::chrono::hours(7 * 24);
 // Long enough for a client that rides out an outage to learn how its job ended.
 constexpr auto least_lifetime = std::chrono::minutes(1);
@@ -24,7 +26,7 @@ std::pair<JobPtr, bool> JobTable::add(const v1::JobRequest& request, const Shape
         "the coordinator has its limit of {} unfinished jobs; wait for some, or cancel them",
         most_unfinished_jobs);
   }
-  const SavedJob saved{last_number_ + 1, request, shape, random_id()};
+  const SavedJob saved{last_number_ + 1, request, shape, random_id(), unix_time()};
   journal_.accept(saved);
   return {restore(saved, {}), true};
 }
@@ -42,12 +44,15 @@ JobPtr JobTable::find(const std::string& id) const {
 }
 
 JobPtr JobTable::get(const std::string& id) const {
-  if (JobPtr job = find(id)) return job;
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = jobs_.find(complete_id(id, jobs_)); found != jobs_.end())
+    return found->second;
   throw InputError("the coordinator knows no '{:.80}'; hcpactl jobs lists its jobs and matrices",
                    id);
 }
 
 void JobTable::forget(const JobPtr& job) {
+  job->release_result();
   journal_.remove(job->request.id());
   const std::scoped_lock lock(mutex_);
   jobs_.erase(job->request.id());
@@ -67,6 +72,13 @@ void JobTable::expire() {
     const bool crowded_out = job->number <= last_number_ - jobs_remembered && !job->keeps_result();
     if (ended_at && Clock::now() - *ended_at > (crowded_out ? least_lifetime : record_lifetime))
       forget(job);
+  }
+  size_t spans = 0;
+  const std::vector<JobPtr> left = all();
+  for (auto job = left.rbegin(); job != left.rend(); ++job) {
+    const size_t own = (*job)->has_ended() ? (*job)->span_count() : 0;
+    spans += own;
+    if (own > 0 && spans > spans_remembered) (*job)->drop_timeline();
   }
 }
 

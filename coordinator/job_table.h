@@ -16,10 +16,11 @@ class JobTable {
   JobPtr restore(const SavedJob& saved, std::optional<StoredMatrix> result);
   // Null if there is none.
   JobPtr find(const std::string& id) const;
-  // Throws an InputError if there is none.
+  // By its id, or the start of it. Throws an InputError if there is none.
   JobPtr get(const std::string& id) const;
   void remove(const std::string& id);
   // Forgets the ended jobs that are a week old, or are not among the latest thousand and keep no C.
+  // It also drops the oldest timelines, if there are too many.
   void expire();
   // The oldest first.
   std::vector<JobPtr> all() const;

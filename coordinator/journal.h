@@ -12,6 +12,9 @@ struct FinishedTile {
   Rect place;
   std::string worker;
   std::vector<Digest> digests;  // If the job is checked in place.
+  uint64_t checksum = 0;        // Of its elements as they came, if C is on disk; 0 if it has none.
+  bool restored = false;  // From before a restart, so that a fault in it may not be its worker's.
+  bool spoiled = false;   // It must be redone, through no fault of its worker.
 };
 
 // All that is saved of a job.
@@ -20,12 +23,18 @@ struct SavedJob {
   v1::JobRequest request;
   Shape shape;
   uint64_t verifier_seed = 0;
+  double submitted_at = 0;  // Unix time; 0 if that is not known.
+  int64_t strikes = 0;      // Starts of the coordinator since the job last got anywhere.
+  std::string damage;       // If its row is damaged, how. Only its id is then left.
   double seconds_since_start = 0;
   double seconds_since_save = 0;  // Of its last tiles, or of its end; 0 if that is not known.
   std::string c_file;
+  uint64_t c_checksum = 0;
   std::optional<Results> results;  // Once it has ended.
   std::vector<FinishedTile> tiles;
 };
+
+double unix_time();
 
 // The jobs' rows in the state directory. A call returns once its change is on disk, and so stays
 // off the event loop. Thread-safe.
@@ -41,14 +50,21 @@ class Journal {
   // The tiles' part of `c` reaches the disk before their rows do.
   void add_tiles(const std::string& job, double seconds_since_start, const StoredMatrix& c,
                  const std::vector<FinishedTile>& tiles);
-  // Those of one worker, or all.
-  void forget_tiles(const std::string& job, const std::string& worker = "");
+  void forget_tiles(const std::string& job);
+  // Saving tiles also clears a job's strikes.
+  void set_strikes(const std::string& job, int64_t strikes);
+  // For each unfinished job that has fewer than this.
+  void add_a_strike_below(int64_t strikes);
+  void clear_strikes();
   // `kept` is null if its C is not.
   void end(const Results& results, const StoredMatrix* kept);
+  void rewrite(const Results& results);
   void release_result(const std::string& job);
   void remove(const std::string& job);
 
  private:
+  void load_tiles(SavedJob& job);
+
   StateDirectory& state_;
 };
 

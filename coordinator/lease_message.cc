@@ -5,10 +5,10 @@
 namespace hcpa {
 namespace {
 
-void describe_operand(const std::string& id, RandomMatrix random, v1::Operand* operand) {
-  operand->set_generated(id.empty());
-  operand->set_matrix(id.empty() ? fmt::format("generated-{:x}", random.key) : id);
-  if (id.empty()) operand->set_key(random.key);
+void describe_operand(const OperandPtr& stored, RandomMatrix random, v1::Operand* operand) {
+  operand->set_generated(!stored);
+  operand->set_matrix(stored ? stored->cache_name : fmt::format("generated-{:x}", random.key));
+  if (!stored) operand->set_key(random.key);
 }
 
 }  // namespace
@@ -20,8 +20,8 @@ v1::CoordinatorMessage lease_message(const Grant& grant, const Work& work,
   v1::Lease& lease = *message.mutable_lease();
   lease.set_id(grant.lease);
   lease.set_job(request.id());
-  describe_operand(request.a(), RandomMatrix::a(request.random().seed()), lease.mutable_a());
-  describe_operand(request.b(), RandomMatrix::b(request.random().seed()), lease.mutable_b());
+  describe_operand(work.a, RandomMatrix::a(request.random().seed()), lease.mutable_a());
+  describe_operand(work.b, RandomMatrix::b(request.random().seed()), lease.mutable_b());
   to_wire(grant.tile, lease.mutable_tile());
   to_wire(grant.cell, lease.mutable_cell());
   lease.set_k(work.job->spec.shape.k);

@@ -1,7 +1,9 @@
 #include "common/units.h"
 #include "coordinator/client_calls.h"
+#include "coordinator/fatal_faults.h"
 #include "coordinator/worker_streams.h"
 #include "service/daemon.h"
+#include "service/listener.h"
 
 int main(int argc, char** argv) {
   using namespace hcpa;
@@ -25,13 +27,18 @@ int main(int argc, char** argv) {
   line.on_run([&] {
     const Address address = parse_address(listen);
     const Credentials credentials = daemon.credentials().to_listen_on(address);
+    exit_plainly_on_fatal_faults();
     Coordinator coordinator({state_folder, quota.empty() ? 0 : parse_bytes(quota),
                              link.empty() ? 0 : parse_link_rate(link)},
                             daemon.metrics());
     ClientCalls clients(coordinator);
-    const Server server(address, credentials, clients, worker_handlers(coordinator));
-    daemon.announce({{"listen", server.address().text()}});
-    Daemon::serve([&] { return coordinator.cluster.is_alive(); });
+    Listener listener(address, credentials, clients, worker_handlers(coordinator));
+    daemon.announce({{"listen", listener.address().text()}});
+    Daemon::serve([&] {
+      if (coordinator.state.database().is_broken())
+        throw Error("{}/state.db was damaged or removed; a restart deals with that", state_folder);
+      return listener.keep_listening() && coordinator.cluster.is_alive();
+    });
     return 0;
   });
   return line.run(argc, argv);

@@ -3,6 +3,8 @@
 #include <xxhash.h>
 
 #include "common/units.h"
+#include "coordinator/ids.h"
+#include "coordinator/spare_memory.h"
 #include "service/limits.h"
 #include "service/log.h"
 
@@ -10,6 +12,10 @@ namespace hcpa {
 namespace {
 
 constexpr auto transient_lifetime = std::chrono::minutes(10);
+constexpr auto between_uploads = std::chrono::minutes(1);
+constexpr int64_t least_working_room_bytes = 64 * mib;
+
+bool is_a_content_id(const std::string& id) { return id.starts_with("m-"); }
 
 StoredMatrix holding(const StoredMatrix& matrix, const std::shared_ptr<void>& charge) {
   return {
@@ -19,22 +25,57 @@ StoredMatrix holding(const StoredMatrix& matrix, const std::shared_ptr<void>& ch
 
 }  // namespace
 
+bool Operand::is_intact() const { return !file || (!is_cut_short() && content_id(*this) == hash); }
+
 MatrixStore::MatrixStore(StateDirectory& state, int64_t quota_bytes)
     : state_(state), quota_bytes_(quota_bytes > 0 ? quota_bytes : state.room_bytes() / 4 * 3) {
-  std::vector<std::string> lost;
-  state_.database().run(
-      "SELECT id, file, height, width, transient FROM matrices", {}, [&](const Database::Row& row) {
-        if (const auto matrix = reopen(row.bytes(1), row.integer(2), row.integer(3))) {
-          entries_[row.bytes(0)] = {std::make_shared<StoredMatrix>(*matrix), row.integer(4) != 0,
-                                    true};
-        } else {
-          lost.push_back(row.bytes(0));
-        }
-      });
-  for (const std::string& id : lost) {
-    log_warning("matrix {} is forgotten: its file is missing or cut short", id);
-    state_.database().forget("DELETE FROM matrices WHERE id = ?", {id});
+  if (!state_.is_durable()) return;
+  load();
+  for (const MatrixFolder::Promised& file : state_.matrices()->promised_and_not_open()) {
+    if (is_a_content_id(file.label) && !entries_.contains(file.label)) recover(file);
   }
+}
+
+void MatrixStore::load() {
+  std::vector<int64_t> lost;
+  state_.database().run(
+      "SELECT id, file, height, width, transient, hash, rowid FROM matrices", {},
+      [&](const Database::Row& row) {
+        const std::string id = row.bytes(0);
+        const std::string hash = row.bytes(5);
+        const bool sound = is_a_plain_id(id) && (!is_a_content_id(id) || id == hash);
+        const auto matrix =
+            sound ? reopen(row.bytes(1), row.integer(2), row.integer(3)) : std::nullopt;
+        if (!matrix) {
+          log_warning(
+              "matrix {:.80} is forgotten: {}", id,
+              sound ? "its file is missing or cut short" : "its row in state.db is damaged");
+          return lost.push_back(row.integer(6));
+        }
+        entries_[id] = {operand_of(id, *matrix, hash), row.integer(4) != 0, !hash.empty(), true};
+        if (is_a_content_id(id)) matrix->promise(id);
+      });
+  for (const int64_t row : lost)
+    state_.database().forget("DELETE FROM matrices WHERE rowid = ?", {row});
+}
+
+void MatrixStore::recover(const MatrixFolder::Promised& file) {
+  const auto matrix = reopen(file.key, file.rows, file.columns);
+  if (!matrix || content_id(*matrix) != file.label) return;
+  entries_[file.label] = {operand_of(file.label, *matrix, file.label)};
+  log_warning("state.db had no record of matrix {}; it is intact, and is kept until hcpactl rm",
+              file.label);
+}
+
+Operand MatrixStore::operand_of(const std::string& id, const StoredMatrix& matrix,
+                                std::string hash) {
+  if (matrix.file && hash.empty()) hash = content_id(matrix);
+  return {matrix, hash, matrix.file ? fmt::format("{}#{}", id, ++files_named_) : id,
+          std::make_shared<char>()};
+}
+
+int64_t MatrixStore::working_room_bytes() const {
+  return std::min(std::max(quota_bytes_, least_working_room_bytes), physical_memory_bytes() / 2);
 }
 
 std::shared_ptr<void> MatrixStore::charge(int64_t bytes) {
@@ -71,18 +112,21 @@ StoredMatrix MatrixStore::allocate(int64_t rows, int64_t columns) {
   }
   const std::shared_ptr<void> charged = charge(bytes);
   lock.unlock();
-  return holding(state_.make(rows, columns), charged);
+  StoredMatrix matrix = holding(state_.make(rows, columns), charged);
+  check_spare_memory(0, fmt::format("a {}x{} matrix", rows, columns));
+  return matrix;
 }
 
 std::optional<StoredMatrix> MatrixStore::reopen(const std::string& file, int64_t rows,
                                                 int64_t columns) {
-  const std::optional<StoredMatrix> matrix = state_.open(file, rows, columns);
+  const std::optional<StoredMatrix> matrix = state_.matrices()->open(file, rows, columns);
   if (!matrix) return {};
   return holding(*matrix, charge(4 * rows * columns));
 }
 
 MatrixStore::Entries::iterator MatrixStore::drop(Entries::iterator entry) {
-  if (entry->second.saved)
+  entry->second.matrix.take_back_promise();
+  if (entry->second.has_a_row)
     state_.database().forget("DELETE FROM matrices WHERE id = ?", {entry->first});
   return entries_.erase(entry);
 }
@@ -99,39 +143,68 @@ bool MatrixStore::drop_oldest_transient() {
   return true;
 }
 
-std::shared_ptr<const Matrix> MatrixStore::add(const std::string& id, const StoredMatrix& matrix,
-                                               bool transient) {
+OperandPtr MatrixStore::add(const std::string& id, const StoredMatrix& matrix, bool transient) {
+  const OperandPtr known = find(id);
+  const bool mends = known && (known->has_lost_its_file() || !known->is_intact());
+  Operand fresh = operand_of(id, matrix, is_a_content_id(id) ? id : "");
   const std::scoped_lock lock(mutex_);
-  Entry& entry = entries_.try_emplace(id, Entry{std::make_shared<StoredMatrix>(matrix), transient})
-                     .first->second;
+  Entry& entry = entries_.try_emplace(id, Entry{fresh, transient}).first->second;
+  if (mends && entry.matrix.cache_name == known->cache_name) {
+    log_warning("matrix {} was damaged on the disk, and is stored anew", id);
+    known->take_back_promise();
+    fresh.pin = entry.matrix.pin;
+    entry.matrix = fresh;
+    entry.saved = false;
+  }
   if (entry.transient && !transient) entry.transient = entry.saved = false;
   entry.awaits_its_job = true;
-  entry.used_at = Clock::now();
-  return entry.matrix;
+  entry.used_at = entry.added_at = Clock::now();
+  return std::make_shared<Operand>(entry.matrix);
+}
+
+std::vector<OperandPtr> MatrixStore::hold_first_operands(const std::string& named) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<OperandPtr> held;
+  for (const auto& [id, entry] : entries_) {
+    const bool is_new = entry.awaits_its_job && Clock::now() - entry.added_at < between_uploads;
+    if (entry.transient && (named.empty() ? is_new : id == named))
+      held.push_back(std::make_shared<Operand>(entry.matrix));
+  }
+  return held;
 }
 
 void MatrixStore::save(const std::string& id) {
   std::unique_lock lock(mutex_);
   const auto found = entries_.find(id);
-  if (found == entries_.end() || found->second.saved) return;
-  // Held, so that the entry stays while the lock is away.
-  const std::shared_ptr<const StoredMatrix> matrix = found->second.matrix;
-  lock.unlock();
-  state_.sync(*matrix);
-  lock.lock();
-  state_.database().run(
-      "REPLACE INTO matrices VALUES (?, ?, ?, ?, ?)",
-      {id, matrix->file, matrix->rows(), matrix->columns(), int64_t{found->second.transient}});
-  found->second.saved = true;
+  // It may be mended while the lock is away.
+  while (found != entries_.end() && !found->second.saved) {
+    Entry& entry = found->second;
+    const Operand matrix = entry.matrix;
+    lock.unlock();
+    matrix.sync();
+    lock.lock();
+    if (entry.matrix.cache_name != matrix.cache_name) continue;
+    state_.database().run(
+        "REPLACE INTO matrices VALUES (?, ?, ?, ?, ?, ?)",
+        {id, matrix.key(), matrix.rows(), matrix.columns(), int64_t{entry.transient}, matrix.hash});
+    entry.has_a_row = true;
+    if (is_a_content_id(id)) matrix.promise(id);
+    entry.saved = true;
+  }
 }
 
-std::shared_ptr<const Matrix> MatrixStore::find(const std::string& id) {
+OperandPtr MatrixStore::find(const std::string& name) {
   const std::scoped_lock lock(mutex_);
-  const auto found = entries_.find(id);
+  const auto found = entries_.find(name.substr(0, name.find('#')));
   if (found == entries_.end()) return nullptr;
   found->second.used_at = Clock::now();
   found->second.awaits_its_job = false;
-  return found->second.matrix;
+  return std::make_shared<Operand>(found->second.matrix);
+}
+
+std::string MatrixStore::complete(const std::string& prefix) {
+  const std::scoped_lock lock(mutex_);
+  return complete_id(prefix.substr(0, prefix.find('#')), entries_);
 }
 
 bool MatrixStore::remove(const std::string& id) {
@@ -144,13 +217,13 @@ bool MatrixStore::remove(const std::string& id) {
   return true;
 }
 
-void MatrixStore::expire() {
+void MatrixStore::expire(Clock::time_point now) {
   const std::scoped_lock lock(mutex_);
   for (auto each = entries_.begin(); each != entries_.end();) {
     Entry& entry = each->second;
-    if (entry.in_use()) entry.used_at = Clock::now();
-    each = entry.transient && Clock::now() - entry.used_at > transient_lifetime ? drop(each)
-                                                                                : std::next(each);
+    if (entry.in_use()) entry.used_at = now;
+    each =
+        entry.transient && now - entry.used_at > transient_lifetime ? drop(each) : std::next(each);
   }
 }
 
@@ -159,7 +232,7 @@ std::vector<MatrixRecord> MatrixStore::list() {
   std::vector<MatrixRecord> records;
   records.reserve(entries_.size());
   for (const auto& [id, entry] : entries_)
-    records.push_back({id, entry.matrix->rows(), entry.matrix->columns()});
+    records.push_back({id, entry.matrix.rows(), entry.matrix.columns()});
   return records;
 }
 

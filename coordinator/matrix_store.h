@@ -18,6 +18,19 @@ class QuotaFull : public InputError {
   using InputError::InputError;
 };
 
+// A stored matrix. The store neither removes nor expires its id while one of these is held.
+struct Operand : StoredMatrix {
+  std::string hash;  // Its content_id when it was stored; empty if it is only in memory.
+  // What workers cache its blocks as. A file that is written anew gets a new one, since they may
+  // hold blocks that were damaged.
+  std::string cache_name;
+  std::shared_ptr<void> pin;
+
+  // Reads all of it, if it is on disk.
+  bool is_intact() const;
+};
+using OperandPtr = std::shared_ptr<const Operand>;
+
 // The matrices that the coordinator holds, by id, within a quota. Thread-safe.
 class MatrixStore {
  public:
@@ -33,28 +46,36 @@ class MatrixStore {
   void check_could_hold(double bytes, const std::string& what) const;
 
   // A transient matrix came with a job, and expires soon after its last use. As with `find`, the
-  // result holds the matrix.
-  std::shared_ptr<const Matrix> add(const std::string& id, const StoredMatrix& matrix,
-                                    bool transient);
+  // result holds the matrix. It takes the place of a damaged one with the same id.
+  OperandPtr add(const std::string& id, const StoredMatrix& matrix, bool transient);
+  // Holds the first operand of a job while its second comes. Where the client does not name it,
+  // that is whatever has just been uploaded.
+  std::vector<OperandPtr> hold_first_operands(const std::string& named);
   // Returns once the matrix would survive a crash.
   void save(const std::string& id);
-  // It is neither removed nor expired while the result is held. Null if there is none.
-  std::shared_ptr<const Matrix> find(const std::string& id);
+  // By id or by cache name. Null if there is none.
+  OperandPtr find(const std::string& name);
+  // The id that begins so, or else `prefix` itself. Throws an InputError if several do.
+  std::string complete(const std::string& prefix);
   // False if there is none. Throws an InputError if a job needs it.
   bool remove(const std::string& id);
-  void expire();
+  void expire(Clock::time_point now = Clock::now());
 
   std::vector<MatrixRecord> list();
   int64_t bytes() const { return usage_->bytes; }
+  // What the jobs that are active may take of memory together, beside their matrices.
+  int64_t working_room_bytes() const;
 
  private:
   struct Entry {
-    std::shared_ptr<const StoredMatrix> matrix;
+    Operand matrix;
     bool transient = false;
     bool saved = false;
+    bool has_a_row = false;       // Which is out of date unless it is saved.
     bool awaits_its_job = false;  // Uploaded, and not yet asked for.
     Clock::time_point used_at = Clock::now();
-    bool in_use() const { return matrix.use_count() > 1; }
+    Clock::time_point added_at = used_at;
+    bool in_use() const { return matrix.pin.use_count() > 1; }
   };
   using Entries = std::map<std::string, Entry>;
   struct Usage {
@@ -62,6 +83,9 @@ class MatrixStore {
     std::atomic<int> matrices = 0;
   };
 
+  void load();
+  void recover(const MatrixFolder::Promised& file);
+  Operand operand_of(const std::string& id, const StoredMatrix& matrix, std::string hash);
   std::shared_ptr<void> charge(int64_t bytes);
   bool drop_oldest_transient();
   Entries::iterator drop(Entries::iterator entry);
@@ -71,6 +95,7 @@ class MatrixStore {
   std::shared_ptr<Usage> usage_ = std::make_shared<Usage>();
   std::mutex mutex_;
   Entries entries_;
+  std::atomic<int64_t> files_named_ = 0;
 };
 
 // A name made from the shape and the elements.

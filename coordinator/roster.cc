@@ -6,12 +6,16 @@
 #include "common/units.h"
 #include "common/version.h"
 #include "service/limits.h"
+#include "service/log.h"
 #include "service/wire.h"
 
 namespace hcpa {
 namespace {
 
 constexpr double long_enough_seconds = 0.2;
+// A worker sends four heartbeats a second.
+constexpr double seconds_to_lose_a_name = 2;
+constexpr int seconds_to_lose_a_session = 5;
 constexpr auto ban_length = std::chrono::hours(24);
 constexpr int64_t largest_probe_bytes = 128 * mib;
 
@@ -37,11 +41,14 @@ void check_hello(const v1::Hello& hello) {
 }
 
 // Sends ever more to all the sessions at once, and returns their summed rate in the last round.
-// The early rounds open TCP's window and use up a shaper's burst.
-double probe(const std::vector<SessionPtr>& sessions) {
+// The early rounds open TCP's window and use up a shaper's burst. One that is measuring itself is
+// left out.
+double probe(std::vector<SessionPtr> sessions) {
   std::vector<std::unique_lock<std::mutex>> locks;
   locks.reserve(sessions.size());
-  for (const SessionPtr& session : sessions) locks.emplace_back(session->conversation);
+  std::erase_if(sessions, [&](const SessionPtr& session) {
+    return !locks.emplace_back(session->conversation, std::try_to_lock).owns_lock();
+  });
   for (int64_t bytes = 16 * kib;; bytes *= 2) {
     const auto start = Clock::now();
     const int64_t step = std::min(bytes, 256 * kib);
@@ -65,10 +72,14 @@ double probe(const std::vector<SessionPtr>& sessions) {
 std::pair<SessionPtr, SessionPtr> Roster::admit(const v1::Hello& hello, bool remote) {
   check_hello(hello);
   const std::scoped_lock lock(mutex_);
-  const auto same_process =
-      std::find_if(sessions_.begin(), sessions_.end(),
-                   [&](const SessionPtr& old) { return old->instance == hello.instance(); });
-  const SessionPtr older = same_process == sessions_.end() ? nullptr : *same_process;
+  auto replaced = std::ranges::find(sessions_, hello.instance(), &Session::instance);
+  if (replaced == sessions_.end()) {
+    replaced = std::ranges::find_if(sessions_, [&](const SessionPtr& old) {
+      return old->name == hello.info().name() &&
+             seconds_since(old->last_heard()) > seconds_to_lose_a_name;
+    });
+  }
+  const SessionPtr older = replaced == sessions_.end() ? nullptr : *replaced;
   std::string name = older ? older->name : hello.info().name();
   const auto is_taken = [&](const SessionPtr& other) {
     return other != older && other->name == name;
@@ -84,6 +95,8 @@ std::pair<SessionPtr, SessionPtr> Roster::admit(const v1::Hello& hello, bool rem
   }
   if (!older && sessions_.size() >= most_workers)
     throw Error("the coordinator has its limit of {} workers", most_workers);
+  std::erase(sessions_, older);
+  std::erase(ready_, older);
   return {sessions_.emplace_back(std::make_shared<Session>(hello, name, remote)), older};
 }
 
@@ -118,6 +131,21 @@ void Roster::remove(const SessionPtr& session) {
   const std::scoped_lock lock(mutex_);
   std::erase(sessions_, session);
   std::erase(ready_, session);
+}
+
+void Roster::cut_off_the_silent() {
+  const std::scoped_lock lock(mutex_);
+  for (const SessionPtr& session : sessions_) {
+    if (session->count_silence() != seconds_to_lose_a_session) continue;
+    log_warning("worker {} has fallen silent", session->name);
+    session->cut_off();
+  }
+}
+
+bool Roster::is_free(const std::string& name) const {
+  const std::scoped_lock lock(mutex_);
+  return !bans_.contains(name) &&
+         std::ranges::find(sessions_, name, &Session::name) == sessions_.end();
 }
 
 void Roster::shut_out(const std::string& name, const std::string& reason) {

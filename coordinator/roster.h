@@ -10,14 +10,19 @@ class Roster {
   // `stated_link` is the coordinator's own, or 0 to have it measured.
   explicit Roster(double stated_link) : stated_link_(stated_link) {}
 
-  // Checks a hello and gives the worker a name of its own. If the same process still has an older
-  // session, that is returned too, for the caller to end.
+  // Checks a hello and gives the worker a name of its own. If it takes the place of an older
+  // session, of the same process or of a silent one with that name, that is returned too, for the
+  // caller to end.
   std::pair<SessionPtr, SessionPtr> admit(const v1::Hello& hello, bool remote);
   // Settles the session's link, timing it if the worker is remote. If the cluster is `idle`, the
   // remote workers are then timed together, which shows the coordinator's own link.
   void measure_link(const SessionPtr& session, bool idle);
   void mark_ready(const SessionPtr& session);
   void remove(const SessionPtr& session);
+  // To be called once a second.
+  void cut_off_the_silent();
+  // Whether a worker that asked for this name would get it.
+  bool is_free(const std::string& name) const;
 
   // Refuses a worker of this name for a day, or until it is readmitted.
   void shut_out(const std::string& name, const std::string& reason);

@@ -9,6 +9,7 @@ Session::Session(const v1::Hello& hello, const std::string& unique_name, bool is
     : id(static_cast<int64_t>(random_id() >> 1)),
       instance(hello.instance()),
       name(unique_name),
+      own_name(hello.info().name()),
       remote(is_remote),
       takes_probes(hello.takes_probes()),
       info(hello.info()),
@@ -28,8 +29,19 @@ void Session::close() {
   answers.close();
 }
 
+void Session::cut_off() {
+  close();
+  cutting_.request_stop();
+}
+
+int Session::count_silence() {
+  const std::scoped_lock lock(mutex_);
+  return silence_ ? ++*silence_ : 0;
+}
+
 void Session::heard_from(double worker_clock) {
   const std::scoped_lock lock(mutex_);
+  if (worker_clock != 0) silence_ = 0;
   last_heard_ = Clock::now();
   clock_offset_ = std::min(clock_offset_, seconds_between({}, last_heard_) - worker_clock);
 }

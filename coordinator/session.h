@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "common/blocking_queue.h"
 #include "coordinator/delivery.h"
 #include "scheduler/specs.h"
@@ -23,6 +25,7 @@ class Session {
   const int64_t id;  // Random, so that only this worker can open its data streams.
   const uint64_t instance;
   const std::string name;
+  const std::string own_name;  // What it asked to be called.
   const bool remote;
   const bool takes_probes;
 
@@ -40,6 +43,11 @@ class Session {
 
   // Ends all of its streams.
   void close();
+  // The same for a worker that may never read again, so that no write waits for it.
+  void cut_off();
+  std::stop_token when_cut_off() const { return cutting_.get_token(); }
+  // Counts the calls since its last heartbeat, so that a stop of the coordinator's is no silence.
+  int count_silence();
 
   void heard_from(double worker_clock);
   Clock::time_point last_heard() const;
@@ -54,7 +62,9 @@ class Session {
   size_t withdraw_all();
 
  private:
+  std::stop_source cutting_;
   mutable std::mutex mutex_;
+  std::optional<int> silence_;  // Empty unless it sends heartbeats.
   Clock::time_point last_heard_ = Clock::now();
   double clock_offset_ = unlimited;  // The least seen, which holds the least delay.
   std::map<int64_t, std::shared_ptr<Delivery>> deliveries_;

@@ -3,13 +3,14 @@
 #include "common/matrix/subnormals.h"
 #include "common/parallel.h"
 #include "coordinator/admission.h"
+#include "coordinator/spare_memory.h"
 
 namespace hcpa {
 namespace {
 
-std::shared_ptr<const Matrix> stored_random(const std::string& id, RandomMatrix source,
-                                            int64_t rows, int64_t columns, MatrixStore& store) {
-  if (auto matrix = store.find(id)) return matrix;
+OperandPtr stored_random(const std::string& id, RandomMatrix source, int64_t rows, int64_t columns,
+                         MatrixStore& store) {
+  if (auto matrix = store.find(id); matrix && matrix->is_intact()) return matrix;
   const StoredMatrix matrix = store.allocate(rows, columns);
   generate(source, matrix.view());
   const auto held = store.add(id, matrix, true);
@@ -20,42 +21,16 @@ std::shared_ptr<const Matrix> stored_random(const std::string& id, RandomMatrix 
 // A file's pages are left alone: its zeros would be written to the disk.
 StoredMatrix room_for_c(const Shape& shape, MatrixStore& store) {
   StoredMatrix c = store.allocate(shape.m, shape.n);
-  if (!c.file.empty()) return c;
+  if (c.file) return c;
   for_ranges(shape.m, shape.n, [&](int64_t begin, int64_t end) {
     touch_pages(c.view().row(begin), (end - begin) * shape.n);
   });
   return c;
 }
 
-Verifier make_verifier(const Work& work) {
-  const Shape& shape = work.job->spec.shape;
-  if (work.a != nullptr) return {*work.a, *work.b, work.job->verifier_seed};
-  const uint64_t seed = work.job->request.random().seed();
-  return {{RandomMatrix::a(seed), shape.m, shape.k},
-          {RandomMatrix::b(seed), shape.k, shape.n},
-          work.job->verifier_seed};
-}
-
-Verdict check_in_place(const Work& work) {
-  std::vector<Digest> digests;
-  for (const FinishedTile& tile : work.tiles)
-    digests.insert(digests.end(), tile.digests.begin(), tile.digests.end());
-  return work.verifier->check(digests);
-}
-
-std::map<std::string, std::string> blame(const Work& work, const Verdict& verdict) {
-  std::map<std::string, std::string> faults;
-  for (const WrongElement& wrong : verdict.wrong) {
-    for (const FinishedTile& tile : work.tiles) {
-      const Rect& place = tile.place;
-      if (!place.contains(wrong.row, wrong.column) || faults.contains(tile.worker)) continue;
-      faults[tile.worker] = fmt::format("worker {} returned a wrong {}x{} tile at ({}, {}): {}",
-                                        tile.worker, place.rows, place.columns, place.row,
-                                        place.column, Verdict{{wrong}}.describe());
-    }
-  }
-  if (faults.empty()) throw Error("the product is wrong: {}", verdict.describe());
-  return faults;
+OperandPtr intact_operand(const std::string& id, MatrixStore& store) {
+  if (OperandPtr matrix = operand(id, store); matrix->is_intact()) return matrix;
+  throw Error("matrix {} is damaged on the coordinator's disk; upload it again to mend it", id);
 }
 
 }  // namespace
@@ -69,12 +44,17 @@ WorkPtr hold_operands(const v1::JobRequest& request, MatrixStore& store) {
 }
 
 void restore_progress(Work& work, SavedJob saved, MatrixStore& store) {
+  work.strikes = saved.strikes;
   if (saved.seconds_since_start == 0) return;
   work.started_at = Clock::now() - to_duration(saved.seconds_since_start);
   work.account.resume(0, saved.seconds_since_save);
   if (work.job->spec.fetched) {
     const auto c = store.reopen(saved.c_file, saved.shape.m, saved.shape.n);
-    if (!c) return;
+    if (!c) {
+      return work.job->add_note(fmt::format(
+          "Job {} began again after the coordinator restarted, since its C was lost from the disk.",
+          saved.request.id()));
+    }
     work.c = *c;
   }
   work.tiles = std::move(saved.tiles);
@@ -93,6 +73,7 @@ void prepare(Work& work, MatrixStore& store) {
   const v1::JobRequest& request = work.job->request;
   const JobSpec& spec = work.job->spec;
   const Shape& shape = spec.shape;
+  check_spare_memory(working_bytes(spec), "a job of size " + format_shape(shape));
   // Nothing is kept unless all fits: two jobs that each held a part could wait for ever.
   auto a = work.a;
   auto b = work.b;
@@ -100,6 +81,12 @@ void prepare(Work& work, MatrixStore& store) {
     const uint64_t seed = request.random().seed();
     a = stored_random(request.a(), RandomMatrix::a(seed), shape.m, shape.k, store);
     b = stored_random(request.b(), RandomMatrix::b(seed), shape.k, shape.n, store);
+  } else if (spec.shipped) {
+    a = intact_operand(request.a(), store);
+    b = request.a() == request.b() ? a : intact_operand(request.b(), store);
+    if (a->rows() != shape.m || a->columns() != shape.k || b->rows() != shape.k ||
+        b->columns() != shape.n)
+      throw Error("its size in state.db is not that of its operands");
   }
   if (spec.fetched && work.c.rows() == 0) work.c = room_for_c(shape, store);
   work.a = a;
@@ -110,18 +97,13 @@ void prepare(Work& work, MatrixStore& store) {
                                                    : subnormal_share(a->view(), b->view()));
 }
 
-std::map<std::string, std::string> verify(Work& work) {
-  const auto start = Clock::now();
-  const Verdict verdict = work.job->spec.shape.flops() == 0 ? Verdict()
-                          : work.verifier                   ? check_in_place(work)
-                                          : make_verifier(work).check(work.c.view());
-  if (!verdict.passed()) return blame(work, verdict);
-  // A client that hears of the end may remove the operands at once.
-  work.verifier.reset();
-  work.a = work.b = nullptr;
-  for (const std::string& reservation : verdict.reservations()) work.job->add_note(reservation);
-  work.job->succeed(seconds_since(start), verdict.verified_to(), std::exchange(work.c, {}));
-  return {};
+Verifier make_verifier(const Work& work) {
+  const Shape& shape = work.job->spec.shape;
+  if (work.a != nullptr) return {*work.a, *work.b, work.job->verifier_seed};
+  const uint64_t seed = work.job->request.random().seed();
+  return {{RandomMatrix::a(seed), shape.m, shape.k},
+          {RandomMatrix::b(seed), shape.k, shape.n},
+          work.job->verifier_seed};
 }
 
 }  // namespace hcpa

@@ -10,8 +10,8 @@ namespace hcpa {
 // The bulk of a job that has not ended: its matrices, and what is needed to verify it.
 struct Work {
   JobPtr job;
-  std::shared_ptr<const Matrix> a;  // Null if the workers generate it.
-  std::shared_ptr<const Matrix> b;
+  OperandPtr a;  // Null if the workers generate it.
+  OperandPtr b;
   StoredMatrix c;                    // Empty if it is checked in place.
   std::optional<Verifier> verifier;  // Made early only if it is checked in place.
 
@@ -23,6 +23,7 @@ struct Work {
   int losses_without_progress = 0;  // Of workers, as they computed its tiles.
   int64_t last_lease_at_loss = 0;
   int failed_verifications = 0;
+  int64_t strikes = 0;  // As it was saved.
 };
 using WorkPtr = std::shared_ptr<Work>;
 
@@ -31,9 +32,8 @@ WorkPtr hold_operands(const v1::JobRequest& request, MatrixStore& store);
 // Takes up a saved job's C and tiles. If its C is lost, so are they.
 void restore_progress(Work& work, SavedJob saved, MatrixStore& store);
 
-// These take O(n²) time, so they run off the event loop.
+// This takes O(n²) time, so it runs off the event loop. It throws if an operand is damaged.
 void prepare(Work& work, MatrixStore& store);
-// Ends the job if its product is right. Otherwise returns what each worker got wrong, in words.
-std::map<std::string, std::string> verify(Work& work);
+Verifier make_verifier(const Work& work);
 
 }  // namespace hcpa

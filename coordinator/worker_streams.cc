@@ -14,6 +14,16 @@ namespace {
 // A worker asks for the next block only when the last has nearly come.
 constexpr size_t most_queued_chunks = 100'000;
 
+// For the body of a thread, whose failure, as for want of memory, must end only this session.
+void within_session(Session& session, const std::function<void()>& body) {
+  try {
+    body();
+  } catch (const std::exception& error) {
+    session.cut_off();
+    log_warning("worker {} is dropped: {}", session.name, error.what());
+  }
+}
+
 // One worker's control stream, after its hello.
 class Control {
  public:
@@ -21,15 +31,20 @@ class Control {
       : coordinator_(coordinator), session_(std::move(session)) {}
 
   void serve(ControlStream& stream) {
-    const std::jthread writer([&] {
-      while (const auto message = session_->outbox.pop()) {
-        if (!stream.write(*message)) break;
-      }
+    const std::stop_callback on_cut(session_->when_cut_off(), [&] { stream.cancel(); });
+    std::jthread writer;
+    std::jthread greeter;
+    const OnExit end([&] { leave(); });
+    writer = std::jthread([&] {
+      within_session(*session_, [&] {
+        while (const auto message = session_->outbox.pop()) {
+          if (!stream.write(*message)) break;
+        }
+      });
       // A refusal has a status to deliver, which cancelling would replace.
       if (!refused_) stream.cancel();
     });
-    const std::jthread greeter([&] { greet(); });
-    const OnExit end([&] { leave(); });
+    greeter = std::jthread([&] { within_session(*session_, [&] { greet(); }); });
     try {
       for (v1::WorkerMessage message; stream.read(message);) {
         handle(message);
@@ -139,9 +154,10 @@ void serve_control(Coordinator& coordinator, ControlStream& stream, bool remote)
     throw InputError("a control stream must begin with a well-formed hello");
   const auto [session, older] = coordinator.roster.admit(first.hello(), remote);
   if (older != nullptr) {
-    older->close();
+    older->cut_off();
     coordinator.cluster.leave(older);
   }
+  session->heard_from(first.clock());
   Control(coordinator, session).serve(stream);
 }
 
@@ -168,12 +184,14 @@ void serve_data(Coordinator& coordinator, DataStream& stream) {
     throw InputError("a worker may open at most {} data streams", most_data_streams_per_worker);
   }
   std::atomic<bool> refused = false;
-  const std::jthread writer([&] {
-    send_blocks(*session, stream);
-    if (!refused) stream.cancel();
-  });
+  const std::stop_callback on_cut(session->when_cut_off(), [&] { stream.cancel(); });
+  std::jthread writer;
   // Chunks may have been lost with this stream, so the worker must start afresh.
   const OnExit end([&] { session->close(); });
+  writer = std::jthread([&] {
+    within_session(*session, [&] { send_blocks(*session, stream); });
+    if (!refused) stream.cancel();
+  });
   try {
     while (stream.read(chunk)) {
       const int64_t lease = chunk.report().lease();

@@ -147,6 +147,8 @@ struct Submit {
     if (size.empty()) {
       request.set_a(files.a ? upload(client, *files.a, times, progress) : a);
       request.set_b(files.b ? upload(client, *files.b, times, progress) : b);
+      if (files.a) request.set_a_file(a);
+      if (files.b) request.set_b_file(b);
     }
     Results results{.notes = files.notes};
     const bool keep = request.keep_result();

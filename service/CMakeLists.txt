@@ -1,6 +1,6 @@
 find_library(GRPC_REFLECTION grpc++_reflection REQUIRED)
 hcpa_library(service
-  SOURCES address.cc certificates.cc command_line.cc connection.cc credentials.cc daemon.cc log.cc
+  SOURCES address.cc certificates.cc command_line.cc connection.cc credentials.cc daemon.cc descriptors.cc listener.cc log.cc
           manual.cc metrics.cc server.cc tls_diagnosis.cc token_gate.cc wire.cc
   LINK hcpa_common hcpa_proto ${GRPC_REFLECTION} CLI11::CLI11 OpenSSL::SSL
        PkgConfig::prometheus PkgConfig::systemd spdlog::spdlog)

@@ -57,6 +57,7 @@ class ClientApi {
   virtual v1::JobStatus cancel(const std::string& job) = 0;
   virtual void remove(const std::string& id) = 0;
   virtual v1::ResultsDocument list() = 0;
+  virtual v1::Page list_page(const v1::PageRequest& request) = 0;
   virtual v1::WorkerList list_workers() = 0;
   virtual void time_copies() = 0;
   virtual v1::ResultsDocument measure(const v1::MeasureRequest& request) = 0;

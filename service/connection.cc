@@ -2,6 +2,9 @@
 
 #include <grpcpp/grpcpp.h>
 
+#include <condition_variable>
+#include <thread>
+
 #include "proto/hcpa/v1/coordinator.grpc.pb.h"
 #include "service/grpc_settings.h"
 #include "service/tls_diagnosis.h"
@@ -63,17 +66,53 @@ class GrpcCall : public Call<In, Out> {
   std::unique_ptr<grpc::ClientReaderWriter<Out, In>> stream_;
 };
 
+std::shared_ptr<grpc::Channel> channel_to(const Address& coordinator,
+                                          const Credentials& credentials, int ping_ms) {
+  grpc::ChannelArguments arguments;
+  for (const auto& [name, value] : common_arguments) arguments.SetInt(name, value);
+  for (const auto& [name, value] : client_arguments) arguments.SetInt(name, value);
+  arguments.SetInt(ping_timeout, ping_ms);
+  return grpc::CreateCustomChannel(
+      "dns:///" + coordinator.text(),
+      credentials.authority.empty()
+          ? grpc::InsecureChannelCredentials()
+          : grpc::SslCredentials({credentials.authority, credentials.key, credentials.certificate}),
+      arguments);
+}
+
+// Cancels a call that carries bulk data once the quick channel beside it has lost the coordinator.
+std::jthread look_out(grpc::Channel& quick, grpc::ClientContext& call) {
+  return std::jthread([&](const std::stop_token& stop) {
+    constexpr auto interval = std::chrono::milliseconds(250);
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any never;
+    for (int misses = 0; misses * interval < patience;) {
+      if (never.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); })) return;
+      misses = quick.GetState(true) == GRPC_CHANNEL_READY ? 0 : misses + 1;
+    }
+    call.TryCancel();
+  });
+}
+
 class GrpcConnection : public Connection {
   using Stub = v1::Coordinator::Stub;
 
  public:
-  GrpcConnection(Address address, std::string token, const std::shared_ptr<grpc::Channel>& channel)
-      : address_(std::move(address)), token_(std::move(token)), stub_(channel) {}
+  GrpcConnection(Address address, const Credentials& credentials,
+                 std::shared_ptr<grpc::Channel> quick)
+      : address_(std::move(address)),
+        credentials_(credentials),
+        token_(credentials.token),
+        quick_(std::move(quick)),
+        stub_(quick_),
+        bulk_(bulk_channel()) {}
 
   v1::MatrixInfo put_matrix(const Source<v1::MatrixChunk>& chunks) override {
     Context context(token_);
     v1::MatrixInfo info;
-    const auto writer = stub_.PutMatrix(&context, &info);
+    const std::jthread lookout = look_out(*quick_, context);
+    const auto writer = bulk_.PutMatrix(&context, &info);
     v1::MatrixChunk chunk;
     while (chunks(chunk) && writer->Write(chunk)) {
     }
@@ -97,6 +136,13 @@ class GrpcConnection : public Connection {
   void release(const std::string& job) override { ask(&Stub::Release, named(job)); }
   void remove(const std::string& id) override { ask(&Stub::Remove, named(id)); }
   v1::ResultsDocument list() override { return ask(&Stub::List, v1::Nothing()); }
+  v1::Page list_page(const v1::PageRequest& request) override {
+    Context context(token_);
+    const std::jthread lookout = look_out(*quick_, context);
+    v1::Page page;
+    check(bulk_.ListPage(&context, request, &page), address_);
+    return page;
+  }
   v1::WorkerList list_workers() override { return ask(&Stub::ListWorkers, v1::Nothing()); }
   void time_copies() override { ask(&Stub::TimeCopies, v1::Nothing()); }
   v1::ResultsDocument measure(const v1::MeasureRequest& request) override {
@@ -109,10 +155,17 @@ class GrpcConnection : public Connection {
   }
   std::unique_ptr<DataCall> open_data() override {
     return std::make_unique<GrpcCall<v1::BlockChunk, v1::ResultChunk>>(
-        address_, token_, [&](grpc::ClientContext* context) { return stub_.Data(context); });
+        address_, token_, [&](grpc::ClientContext* context) {
+          const std::jthread lookout = look_out(*quick_, *context);
+          return Stub(bulk_channel()).Data(context);
+        });
   }
 
  private:
+  std::shared_ptr<grpc::Channel> bulk_channel() const {
+    return channel_to(address_, credentials_, patient_ping_ms);
+  }
+
   static v1::Id named(const std::string& id) {
     v1::Id message;
     message.set_id(checked_id(id));
@@ -131,7 +184,8 @@ class GrpcConnection : public Connection {
   template <class Method, class Request, class Message>
   void drain(Method method, const Request& request, const Sink<Message>& sink) {
     Context context(token_);
-    const auto reader = (stub_.*method)(&context, request);
+    const std::jthread lookout = look_out(*quick_, context);
+    const auto reader = (bulk_.*method)(&context, request);
     for (Message message; reader->Read(&message);) {
       if (!sink(message)) return context.TryCancel();
     }
@@ -139,25 +193,18 @@ class GrpcConnection : public Connection {
   }
 
   Address address_;
+  Credentials credentials_;
   std::string token_;
+  std::shared_ptr<grpc::Channel> quick_;
   Stub stub_;
+  Stub bulk_;
 };
 
 }  // namespace
 
 std::unique_ptr<Connection> connect_to(const Address& coordinator, const Credentials& credentials) {
-  // gRPC would shut down with each last channel, and that hangs if it ever lacked memory for a
-  // thread.
-  [[maybe_unused]] static const bool stays_up = (grpc_init(), true);
-  grpc::ChannelArguments arguments;
-  for (const auto& [name, value] : common_arguments) arguments.SetInt(name, value);
-  for (const auto& [name, value] : client_arguments) arguments.SetInt(name, value);
-  const auto channel = grpc::CreateCustomChannel(
-      "dns:///" + coordinator.text(),
-      credentials.authority.empty()
-          ? grpc::InsecureChannelCredentials()
-          : grpc::SslCredentials({credentials.authority, credentials.key, credentials.certificate}),
-      arguments);
+  keep_grpc_running();
+  const auto channel = channel_to(coordinator, credentials, quick_ping_ms);
   const auto deadline = std::chrono::system_clock::now() + patience;
   for (auto state = channel->GetState(true); state != GRPC_CHANNEL_READY;
        state = channel->GetState(true)) {
@@ -171,7 +218,7 @@ std::unique_ptr<Connection> connect_to(const Address& coordinator, const Credent
           coordinator.text());
     }
   }
-  return std::make_unique<GrpcConnection>(coordinator, credentials.token, channel);
+  return std::make_unique<GrpcConnection>(coordinator, credentials, channel);
 }
 
 }  // namespace hcpa

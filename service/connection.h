@@ -17,12 +17,17 @@ class Call : public Stream<In, Out> {
 using ControlCall = Call<v1::CoordinatorMessage, v1::WorkerMessage>;
 using DataCall = Call<v1::BlockChunk, v1::ResultChunk>;
 
-// One TCP connection to a coordinator. Its calls throw Unreachable when it is down.
-class Connection : public ClientApi {
+// What a worker needs of a coordinator.
+class WorkerLine {
  public:
+  virtual ~WorkerLine() = default;
   virtual std::unique_ptr<ControlCall> open_control() = 0;
+  // Each has a TCP connection of its own. Only the control stream notices an outage soon.
   virtual std::unique_ptr<DataCall> open_data() = 0;
 };
+
+// A coordinator. Its calls throw Unreachable when it is down.
+class Connection : public ClientApi, public WorkerLine {};
 
 // Throws Unreachable within a few seconds if nothing answers, and Refused if TLS is the trouble.
 std::unique_ptr<Connection> connect_to(const Address& coordinator,

@@ -6,6 +6,7 @@
 
 #include <csignal>
 
+#include "service/descriptors.h"
 #include "service/log.h"
 #include "service/wire.h"
 
@@ -33,6 +34,7 @@ Daemon::Daemon(const std::string& program, const std::string& summary, int metri
   const sigset_t signals = stop_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
+  raise_descriptor_limit();
   prepare_for_grpc();
   command_line_.option("--metrics", "ADDR", metrics_address_, "Where to serve /metrics, or off");
 }

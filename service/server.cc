@@ -4,6 +4,7 @@
 #include <grpcpp/grpcpp.h>
 
 #include "proto/hcpa/v1/coordinator.grpc.pb.h"
+#include "service/descriptors.h"
 #include "service/grpc_settings.h"
 #include "service/token_gate.h"
 
@@ -66,6 +67,9 @@ class GrpcService : public v1::Coordinator::Service {
   Status List(ServerContext* context, const v1::Nothing*, v1::ResultsDocument* out) override {
     return answer(context, [&] { *out = clients_.list(); });
   }
+  Status ListPage(ServerContext* context, const v1::PageRequest* in, v1::Page* out) override {
+    return answer(context, [&] { *out = clients_.list_page(*in); });
+  }
   Status ListWorkers(ServerContext* context, const v1::Nothing*, v1::WorkerList* out) override {
     return answer(context, [&] { *out = clients_.list_workers(); });
   }
@@ -100,6 +104,8 @@ class GrpcService : public v1::Coordinator::Service {
       return {grpc::INVALID_ARGUMENT, error.what()};
     } catch (const Unreachable& error) {
       return {grpc::UNAVAILABLE, error.what()};
+    } catch (const std::bad_alloc&) {
+      return {grpc::ABORTED, "the coordinator ran out of memory"};
     } catch (const std::exception& error) {
       return {grpc::ABORTED, error.what()};
     }
@@ -118,12 +124,14 @@ struct Server::Parts {
 
   GrpcService service;
   std::unique_ptr<grpc::Server> server;
+  std::vector<int> listeners;
 };
 
 Server::Server(const Address& listen, const Credentials& credentials, ClientApi& clients,
                WorkerHandlers workers)
     : address_(listen),
       parts_(std::make_unique<Parts>(credentials.token, clients, std::move(workers))) {
+  keep_grpc_running();
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
@@ -138,6 +146,11 @@ Server::Server(const Address& listen, const Credentials& credentials, ClientApi&
         "with --listen",
         listen.text());
   }
+  parts_->listeners = sockets_listening_on(address_.port);
+}
+
+bool Server::is_deaf() const {
+  return std::ranges::any_of(parts_->listeners, leaves_callers_waiting);
 }
 
 // Without a deadline it would wait for the workers' streams, which never end.

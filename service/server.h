@@ -25,6 +25,9 @@ class Server {
 
   // With the port that was picked, if 0 was asked for.
   const Address& address() const { return address_; }
+  // Once gRPC has lacked a descriptor for a connection, it never accepts another. Only a new
+  // server will. This takes a second if it is so.
+  bool is_deaf() const;
 
  private:
   struct Parts;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "common/matrix/checksum.h"
 #include "common/shape.h"
 #include "common/units.h"
 
@@ -75,16 +76,19 @@ ConstView floats_in(const std::string& bytes, int64_t rows, int64_t columns) {
   return {reinterpret_cast<const float*>(bytes.data()), rows, columns, columns};
 }
 
-Source<v1::MatrixChunk> chunks_of(const Matrix& matrix) {
-  return [matrix, sent = int64_t{-1}](v1::MatrixChunk& chunk) mutable {
+Source<v1::MatrixChunk> chunks_of(const Matrix& matrix, bool with_checksum) {
+  return [=, sent = int64_t{-1}, sum = uint64_t{0}](v1::MatrixChunk& chunk) mutable {
     const int64_t total = matrix.rows() * matrix.columns();
     if (sent == total) return false;
     sent = std::max<int64_t>(sent, 0);
     const int64_t count = std::min(total - sent, mib / 4);
     chunk.set_rows(matrix.rows());
     chunk.set_columns(matrix.columns());
-    std::copy_n(matrix.view().data + sent, count, floats_for(chunk.mutable_data(), 1, count).data);
+    float* values = floats_for(chunk.mutable_data(), 1, count).data;
+    std::copy_n(matrix.view().data + sent, count, values);
+    if (with_checksum) sum += checksum_of_run(values, count, sent, matrix.columns());
     sent += count;
+    chunk.set_checksum(sent == total ? sum : 0);
     return true;
   };
 }
@@ -103,6 +107,7 @@ void MatrixAssembler::add(const v1::MatrixChunk& chunk) {
     throw InputError("the chunks hold more than a {}x{} matrix", matrix_.rows(), matrix_.columns());
   std::copy_n(floats_in(chunk.data(), 1, count).data, count, matrix_.view().data + filled_);
   filled_ += count;
+  checksum_ = chunk.checksum();
 }
 
 double MatrixAssembler::progress() const {
@@ -111,6 +116,8 @@ double MatrixAssembler::progress() const {
 
 Matrix MatrixAssembler::finish() const {
   if (filled_ != matrix_.view().whole().count()) throw InputError("the matrix ended early");
+  if (checksum_ != 0 && checksum_ != checksum(matrix_.view()))
+    throw Error("the matrix was damaged on its way here; try again");
   return matrix_;
 }
 

@@ -34,7 +34,7 @@ View floats_for(std::string* bytes, int64_t rows, int64_t columns);
 ConstView floats_in(const std::string& bytes, int64_t rows, int64_t columns);
 
 // Cuts a matrix into chunks, of which there is at least one.
-Source<v1::MatrixChunk> chunks_of(const Matrix& matrix);
+Source<v1::MatrixChunk> chunks_of(const Matrix& matrix, bool with_checksum = false);
 
 // Puts a matrix together from its chunks.
 class MatrixAssembler {
@@ -44,13 +44,14 @@ class MatrixAssembler {
 
   void add(const v1::MatrixChunk& chunk);
   double progress() const;
-  // Throws an InputError if chunks are missing.
+  // Throws an InputError if chunks are missing, and an Error if they fail their checksum.
   Matrix finish() const;
 
  private:
   Allocate allocate_;
   Matrix matrix_;
-  int64_t filled_ = -1;  // Elements; negative before the first chunk.
+  uint64_t checksum_ = 0;  // As the last chunk gave it.
+  int64_t filled_ = -1;    // Elements; negative before the first chunk.
 };
 
 // Throws an InputError unless `name` is 1 to 64 bytes of UTF-8 with no comma or control character.

@@ -18,7 +18,7 @@ function(hcpa_tests folder)
   target_compile_options(${folder}_tests PRIVATE -O0)
   # ThreadSanitizer reports falsely through a gRPC that was not built with it.
   set(label with-grpc)
-  if(NOT folder MATCHES "^(service|coordinator|cluster|hcpactl)$")
+  if(NOT folder MATCHES "^(service|cluster|hcpactl)$")
     set(label without-grpc)
     add_dependencies(tests_without_grpc ${folder}_tests)
   endif()
@@ -34,6 +34,7 @@ hcpa_tests(scheduler hcpa_scheduler)
 hcpa_tests(analysis hcpa_analysis)
 hcpa_tests(service hcpa_service)
 hcpa_tests(coordinator hcpa_coordinator)
+hcpa_tests(worker hcpa_worker hcpa_coordinator)
 hcpa_tests(cluster hcpa_coordinator hcpa_analysis)
 hcpa_tests(hcpactl)
 # Their reference products would take minutes unoptimised.
@@ -61,7 +62,7 @@ if(NOT HCPA_SANITIZE)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/blas/preload_test.sh $<TARGET_FILE:hcpa_blas>)
 endif()
 add_test(NAME Chaos.NoJobIsLostHungOrWrong
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/chaos_test.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} 15)
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/chaos_test.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} 20)
 add_test(NAME Guide.TwoMachinesGiveAProductAndEveryDashboardData
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/deploy/guide_test.sh ${PROJECT_BINARY_DIR})
 add_test(NAME Units.AreSoundAndHardened

@@ -76,7 +76,7 @@ void serve(const Worker& worker, const std::stop_token& drain, const std::stop_t
   while (!drain.stop_requested()) {
     *worker.heard_at = Clock::now();
     try {
-      run_session(worker, drain, stop, [&] {
+      run_session(worker, connect_to(worker.coordinator, worker.credentials), drain, stop, [&] {
         connected.Set(1);
         last_complaint.clear();
       });

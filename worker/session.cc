@@ -4,7 +4,6 @@
 #include "common/results/json.h"
 #include "measure/ladder.h"
 #include "measure/machine.h"
-#include "service/connection.h"
 #include "service/log.h"
 #include "service/wire.h"
 #include "worker/device_metrics.h"
@@ -73,10 +72,8 @@ void discard(const v1::BlockChunk& probe, Device& device, Matrix& scratch) {
 // The streams of one session, and their threads. When any of them fails, all end.
 class Session {
  public:
-  explicit Session(const Worker& worker)
-      : worker_(worker),
-        connection_(connect_to(worker.coordinator, worker.credentials)),
-        control_(connection_->open_control()) {}
+  Session(const Worker& worker, std::unique_ptr<WorkerLine> line)
+      : worker_(worker), connection_(std::move(line)), control_(connection_->open_control()) {}
 
   void run(const std::stop_token& drain, const std::stop_token& stop,
            const std::function<void()>& on_joined) {
@@ -169,9 +166,7 @@ class Session {
     work_.emplace(worker_, outbox_, welcome.link(), count,
                   [this](const std::exception_ptr& failure) { fail(failure); });
     for (int index = 0; index < count; ++index) {
-      DataCall& stream = *streams_.emplace_back(
-          connections_.emplace_back(connect_to(worker_.coordinator, worker_.credentials))
-              ->open_data());
+      DataCall& stream = *streams_.emplace_back(connection_->open_data());
       spawn([this, &stream] {
         Matrix scratch;
         for (v1::BlockChunk chunk; stream.read(chunk);) {
@@ -213,9 +208,8 @@ class Session {
   }
 
   const Worker& worker_;
-  std::unique_ptr<Connection> connection_;
+  std::unique_ptr<WorkerLine> connection_;
   std::unique_ptr<ControlCall> control_;
-  std::vector<std::unique_ptr<Connection>> connections_;
   std::vector<std::unique_ptr<DataCall>> streams_;
   ControlOutbox outbox_;
 
@@ -229,9 +223,10 @@ class Session {
 
 }  // namespace
 
-void run_session(const Worker& worker, const std::stop_token& drain, const std::stop_token& stop,
+void run_session(const Worker& worker, std::unique_ptr<WorkerLine> line,
+                 const std::stop_token& drain, const std::stop_token& stop,
                  const std::function<void()>& on_joined) {
-  Session(worker).run(drain, stop, on_joined);
+  Session(worker, std::move(line)).run(drain, stop, on_joined);
 }
 
 }  // namespace hcpa

@@ -178,6 +178,9 @@ void fields(Io& io, JobRecord& x) {
   io.optional("fetched", x.fetched);
   io.optional("slowed", x.slowed);
   fields(io, x.shape);
+  io.optional("submitted_at", x.submitted_at);
+  io.optional("a", x.a);
+  io.optional("b", x.b);
   io.optional("seconds", x.seconds);
   io.optional("predicted_seconds", x.predicted_seconds);
   io.optional("ideal_seconds", x.ideal_seconds);

@@ -149,6 +149,9 @@ struct JobRecord {
   bool fetched = true;   // Or else checked in place.
   std::string slowed;    // The worker that was held back in mid-job.
   Shape shape;
+  std::string submitted_at;  // ISO 8601, in UTC.
+  std::string a;             // Its file as the client named it, or its id; empty if it is random.
+  std::string b;
   std::optional<double> seconds;
   std::optional<double> predicted_seconds;  // Before it ran.
   std::optional<double> ideal_seconds;

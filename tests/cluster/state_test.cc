@@ -4,41 +4,13 @@
 
 #include "common/output_file.h"
 #include "common/results/json.h"
-#include "tests/cluster/site.h"
+#include "tests/cluster/state_site.h"
 
 namespace hcpa {
 namespace {
 
 namespace fs = std::filesystem;
 using testing::HasSubstr;
-
-class State : public Site {
- protected:
-  void SetUp() override { restart(); }
-
-  // Kills it, if it runs.
-  void restart(const Words& more = {}) {
-    Words flags = {"--listen=" + (address.empty() ? "127.0.0.1:0" : address),
-                   "--state-dir=" + state()};
-    flags.insert(flags.end(), more.begin(), more.end());
-    start_coordinator(flags);
-  }
-  std::string state() const { return folder.path("state"); }
-  int64_t matrix_files() const {
-    return std::distance(fs::directory_iterator(state() + "/matrices"), {});
-  }
-
-  std::string sql(const std::string& statement) const {
-    const Finished done = numpy(state(),
-                                "import sqlite3\nprint(*sqlite3.connect('state.db', timeout=30, "
-                                "isolation_level=None).execute('" +
-                                    statement + "').fetchone() or [], end='')");
-    return done.output + done.errors;
-  }
-  double saved_flops(int64_t k) const {
-    return 2 * k * std::stod(sql("SELECT total(height * width) FROM tiles"));
-  }
-};
 
 TEST_F(State, AClientRidesOutAKillAndSavedTilesAreNotRedone) {
   const Shape shape{1301, 1103, 1201};
@@ -128,9 +100,11 @@ TEST_F(State, ASecondCoordinatorANewerVersionAndAnotherFileAreRefusedUntouched) 
   write_whole_file(state() + "/matrices/0123456789abcdef.f32", "from the future");
   sql("PRAGMA user_version = 99");
   EXPECT_THAT(refusal(), HasSubstr("has version 99, from a newer hcpa"));
-  write_whole_file(state() + "/state.db", std::string(5000, 'x'));
-  EXPECT_THAT(refusal(), HasSubstr("state.db: file is not a database"));
   EXPECT_EQ(matrix_files(), 1);
+  fs::remove_all(state() + "/matrices");
+  write_whole_file(state() + "/state.db", std::string(5000, 'x'));
+  EXPECT_THAT(refusal(), HasSubstr("file is not a database"));
+  EXPECT_EQ(fs::file_size(state() + "/state.db"), 5000);
 }
 
 TEST_F(State, JobsThatDoNotFitTheQuotaTogetherTakeTurns) {
@@ -171,20 +145,29 @@ TEST_F(State, AFullDiskFailsThatUploadOrJobAndNothingElse) {
 }
 
 // The fixtures were written by the release of their name, and never change.
-TEST_F(State, OfVersion1OpensWhole) {
-  const fs::path fixture = fs::path(__FILE__).replace_filename("fixtures") / "version-1";
+class ReleasedState : public State, public testing::WithParamInterface<int> {};
+INSTANTIATE_TEST_SUITE_P(OfVersion, ReleasedState, testing::Values(1, 2),
+                         testing::PrintToStringParamName());
+
+TEST_P(ReleasedState, OpensWhole) {
+  const fs::path fixture =
+      fs::path(__FILE__).replace_filename("fixtures") / fmt::format("version-{}", GetParam());
   coordinator.reset();
   fs::remove_all(state());
   fs::copy(fixture / "state", state(), fs::copy_options::recursive);
   // Or the ended jobs would expire as the fixture ages.
   sql("UPDATE jobs SET ended_at = strftime(\"%s\") WHERE ended_at > 0");
   restart();
+  EXPECT_THAT(coordinator->process.errors(), testing::Not(HasSubstr("warning")));
+  // Whatever the first start migrated must open too.
+  restart();
   const Results found = ask({"jobs"}).results();
   std::string states;
   for (const JobRecord& each : found.jobs) states += each.state + " ";
   ASSERT_EQ(states, "done cancelled queued queued queued ");
   EXPECT_EQ(found.matrices.size(), 2);
-  for (const char* name : {"A.npy", "B.npy"}) fs::copy(fixture / name, folder.path(name));
+  for (const char* name : {"A.npy", "B.npy"})
+    fs::copy(fixture / "../version-1" / name, folder.path(name));
   start_worker("one", {});
   for (const int fetched : {0, 2, 4}) {
     EXPECT_TRUE(job({"fetch", found.jobs[fetched].id, "-o", c()}).verified);

@@ -21,7 +21,7 @@ class Deliveries : public testing::Test {
   Journal journal{state};
   WorkPtr work = std::make_shared<Work>(
       Work{std::make_shared<Job>(journal, SavedJob{.shape = {4, 8, 1}}), {}, {}, state.make(4, 8)});
-  Delivery first{work, {0, 0, 2, 8}, nullptr};
+  Delivery first{work, {0, 0, 2, 8}, "first", nullptr};
 };
 
 TEST_F(Deliveries, LateChunkOfARevokedLeaseIsDropped) {
@@ -32,7 +32,7 @@ TEST_F(Deliveries, LateChunkOfARevokedLeaseIsDropped) {
 }
 
 TEST_F(Deliveries, ARacerThatWinsReplacesTheWholeTile) {
-  Delivery racer(work, {0, 0, 2, 8}, &first);
+  Delivery racer(work, {0, 0, 2, 8}, "racer", &first);
   first.accept(row_of(0, 1));
   racer.accept(row_of(0, 2));
   EXPECT_EQ(row_in_c(0), 1);
@@ -40,6 +40,8 @@ TEST_F(Deliveries, ARacerThatWinsReplacesTheWholeTile) {
   first.accept(row_of(1, 1));
   EXPECT_EQ(row_in_c(0), 2);
   EXPECT_EQ(row_in_c(1), 2);
+  // The loser's report may reach the scheduler first, and must not get it the blame.
+  EXPECT_EQ(first.take_tile().worker, "racer");
 }
 
 TEST_F(Deliveries, AChunkOfTheWrongPlaceOrLengthIsRefused) {

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "common/random_id.h"
+#include "common/units.h"
+#include "worker/worker.h"
+
+namespace hcpa {
+
+// One CPU thread, with a speed that is stated and not measured.
+inline Worker test_worker(const std::string& name, Metrics& metrics) {
+  return {.device = open_device(parse_device_spec("cpu:threads=1")),
+          .name = name,
+          .kernel = "auto",
+          .cache_bytes = 4 * mib,
+          .solo_speed = 1e9,
+          .instance = random_id(),
+          .metrics = &metrics};
+}
+
+}  // namespace hcpa
