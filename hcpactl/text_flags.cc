@@ -25,6 +25,8 @@ TextFlags::TextFlags(CommandLine& line) {
               "Whether a text file's first row names its columns; for A and B apart, yes,no");
   line.option("--row-labels", "yes|no", row_labels_, "Whether its first column names its rows");
   line.option("--decimal", "point|comma", decimal_, "Its decimal mark");
+  line.option("--empty-rows", "skip|refuse", empty_rows_,
+              "What to do with a row of only delimiters within its table");
 }
 
 TextOptions TextFlags::for_file(size_t index) const {
@@ -32,6 +34,8 @@ TextOptions TextFlags::for_file(size_t index) const {
                       choice("--row-labels", row_labels_, index, "yes", "no")};
   if (const auto point = choice("--decimal", decimal_, index, "point", "comma"))
     options.decimal_mark = *point ? '.' : ',';
+  options.skip_empty_rows =
+      choice("--empty-rows", empty_rows_, index, "skip", "refuse").value_or(false);
   return options;
 }
 

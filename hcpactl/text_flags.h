@@ -17,6 +17,7 @@ class TextFlags {
   std::string header_;
   std::string row_labels_;
   std::string decimal_;
+  std::string empty_rows_;
 };
 
 }  // namespace hcpa

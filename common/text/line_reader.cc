@@ -7,7 +7,7 @@
 
 namespace hcpa {
 
-LineReader::LineReader(const std::string& path) : file_(File::open(path)) {
+LineReader::LineReader(File file) : file_(std::move(file)) {
   read_more();
   if (buffer_.starts_with("\xef\xbb\xbf")) start_ = 3;
 }

@@ -10,11 +10,12 @@ namespace hcpa {
 // The lines of a text file of any length, whichever line ends it has, without a byte-order mark.
 class LineReader {
  public:
-  explicit LineReader(const std::string& path);
+  explicit LineReader(File file);
 
   // It is valid until the next call. Throws an InputError if the file is not text in UTF-8's range.
   std::optional<std::string_view> next();
 
+  const std::string& name() const { return file_.name(); }
   int64_t file_bytes() const { return file_.size(); }
   int64_t number() const { return number_; }
   // "A.csv, line 7", for the last line.

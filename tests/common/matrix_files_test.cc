@@ -71,6 +71,92 @@ TEST_F(MatrixFiles, EveryWayOfSavingAMatrixGivesTheSameOne) {
   }
 }
 
+TEST_F(MatrixFiles, TheLabelsThatRAndPandasWriteAreNeverData) {
+  for (const std::string text : {
+           // write.table
+           "V1 V2\n1 0.5 1.5\n2 2.5 3.5\n3 4.5 5.5\n",
+           "V1 V2\n9 0.5 1.5\n4 2.5 3.5\n4.1 4.5 5.5\n",
+           "V1,V2\n1,0.5,1.5\n2,2.5,3.5\n3,4.5,5.5\n",
+           "V1 V2\n1 0,5 1,5\n2 2,5 3,5\n3 4,5 5,5\n",
+           "V1 V2\n0.5 1.5\n2.5 3.5\n4.5 5.5\n",
+           "x\ty\n1\t0.5\t1.5\n2\t2.5\t3.5\n3\t4.5\t5.5\n",
+           "x y\na 0.5 1.5\nb 2.5 3.5\nc 4.5 5.5\n",
+           " x y\n1 0.5 1.5\n2 2.5 3.5\n3 4.5 5.5\n",
+           "\"\" \"x\" \"y\"\n\"7\" 0.5 1.5\n\"2\" 2.5 3.5\n\"3\" 4.5 5.5\n",
+           "\"2020\" \"2021\"\n\"1\" 0.5 1.5\n\"2\" 2.5 3.5\n\"3\" 4.5 5.5\n",
+           "\"1\" 0.5 1.5\n\"2\" 2.5 3.5\n\"3\" 4.5 5.5\n",
+           // write.csv, write.csv2 and print
+           "\"\",\"2020\",\"2021\"\n\"7\",0.5,1.5\n\"2\",2.5,3.5\n\"3\",4.5,5.5\n",
+           "\"V1\",\"V2\"\n0.5,1.5\n2.5,3.5\n4.5,5.5\n",
+           ";V1;V2\n1;0,5;1,5\n2;2,5;3,5\n3;4,5;5,5\n",
+           "     [,1] [,2]\n[1,]  0.5  1.5\n[2,]  2.5  3.5\n[3,]  4.5  5.5\n",
+           // to_csv and to_string
+           ",0,1\n7,0.5,1.5\n2,2.5,3.5\n9,4.5,5.5\n",
+           " 0 1\n0 0.5 1.5\n1 2.5 3.5\n2 4.5 5.5\n",
+           "     0    1\n7  0.5  1.5\n1  2.5  3.5\n2  4.5  5.5",
+           "     a    b\n0  0.5  1.5\n1  2.5  3.5\n2  4.5  5.5",
+           "      a    b\nid          \n0   0.5  1.5\n1   2.5  3.5\n2   4.5  5.5",
+           "      0    1\nid          \n0   0.5  1.5\n1   2.5  3.5\n2   4.5  5.5",
+           "  a   b\n0.5 1.5\n2.5 3.5\n4.5 5.5",
+       }) {
+    for (const TextOptions options : {TextOptions{}, {.header = true}}) {
+      if (options.header && text.starts_with("\"1\"")) continue;
+      try {
+        EXPECT_EQ(read(text, options), (Rows{{0.5, 1.5}, {2.5, 3.5}, {4.5, 5.5}})) << text;
+      } catch (const InputError& error) {
+        ADD_FAILURE() << text << error.what();
+      }
+    }
+  }
+  EXPECT_EQ(read("V1 V2\n1 5 6\n"), (Rows{{5, 6}}));
+  EXPECT_EQ(read("x\n1 0.5\n2 1.5\n"), (Rows{{0.5}, {1.5}}));
+  EXPECT_EQ(read("Title\n\"1,5\",2\n\"3,5\",4\n"), (Rows{{1.5, 2}, {3.5, 4}}));
+}
+
+TEST_F(MatrixFiles, AColumnThatMayBeLabelsIsRefusedOrNoted) {
+  expect_refused({{"x y\n1 5 6\n2 7 8\n", "--row-labels"},
+                  {"x y\n7 0.5 6\n2 7 8\n", "--row-labels"},
+                  {"2020 2021\n1 5 6\n2 7 8\n", "--header yes"},
+                  {"\"V1\"\n0,5\n1,5\n", "--decimal"}});
+  EXPECT_EQ(read("x y\n1 5 6\n2 7 8\n", {.row_labels = true}), (Rows{{5, 6}, {7, 8}}));
+  EXPECT_EQ(read("x y\n1 5 6\n2 7 8\n", {.row_labels = false}), (Rows{{1, 5, 6}, {2, 7, 8}}));
+  EXPECT_EQ(read("V1 V2\n1 5 6\n2 7 8\n", {.header = true, .row_labels = false}),
+            (Rows{{1, 5, 6}, {2, 7, 8}}));
+  EXPECT_EQ(read("2020 2021\n1 5 6\n2 7 8\n", {.header = true}), (Rows{{5, 6}, {7, 8}}));
+  EXPECT_EQ(read(",2020,2021\n7,5,6\n2,7,8\n", {.header = true}), (Rows{{5, 6}, {7, 8}}));
+  EXPECT_EQ(read("\"V1\"\n0,5\n1,5\n", {.decimal_mark = ','}), (Rows{{0.5}, {1.5}}));
+  EXPECT_EQ(read("1 0.5\n2 2.5\n"), (Rows{{1, 0.5}, {2, 2.5}}));
+  EXPECT_THAT(notes, testing::ElementsAre(HasSubstr("--row-labels yes")));
+}
+
+TEST_F(MatrixFiles, OctavesTextIsReadOnlyIfItIsOneFullRealMatrix) {
+  const std::string type = "# Created by Octave 8.4.0\n# name: A\n# type: ";
+  const std::string shape = "\n# rows: 2\n# columns: 2\n";
+  const std::string whole = type + "matrix" + shape + " 0 1\n 1 2.5\n\n\n";
+  EXPECT_EQ(read(whole), (Rows{{0, 1}, {1, 2.5}}));
+  EXPECT_EQ(read(type + "float scalar\n2.5\n"), (Rows{{2.5}}));
+  EXPECT_EQ(read("# type: covariance matrix\n# rows: people\n2.5\n"), (Rows{{2.5}}));
+  expect_refused({{type + "sparse matrix\n# nnz: 2" + shape + "1 1 5\n2 2 6\n", "sparse matrix"},
+                  {type + "diagonal matrix" + shape + "5\n6\n", "diagonal matrix"},
+                  {type + "permutation matrix\n# size: 2\n# orient: c\n2\n1\n", "permutation"},
+                  {type + "complex scalar\n(1,2)\n", "complex scalar"},
+                  {type + "double_range\n# base, limit, increment\n1 5 1\n", "range"},
+                  {type + "cell" + shape + type + "scalar\n1\n", "cell"},
+                  {type + "matrix\n# ndims: 3\n 1 1 2\n 5\n 6\n", "line 4: this is Octave's list"},
+                  {type + "int32 matrix\n# ndims: 2\n 2 1\n 5\n 6\n", "save -ascii"},
+                  {whole + whole, "a second variable"},
+                  {type + "matrix" + shape + " 5 6\n", "its header says 2x2"}});
+}
+
+TEST_F(MatrixFiles, ARowOfOnlyDelimitersIsNotDroppedFromWithinATable) {
+  for (const char* text : {"5,6\n,\n7,8\n", "5;6\n;\n7;8\n", "5\t6\n\t\n7\t8\n", "5 6\n \n7 8\n",
+                           "a,b\n,\n5,6\n7,8\n"}) {
+    expect_refused({{text, "line 2: the cells are all empty"}, {text, "--empty-rows skip"}});
+    EXPECT_EQ(read(text, {.skip_empty_rows = true}), (Rows{{5, 6}, {7, 8}})) << text;
+  }
+  EXPECT_EQ(read("Title,\n,\n5,6\n\n  \n7,8\n,\n,\n"), (Rows{{5, 6}, {7, 8}}));
+}
+
 TEST_F(MatrixFiles, WhatWasSkippedOrRoundedIsSaidOnce) {
   read("# c\nname,x\na,0.1\n\nb,0.2\n");
   EXPECT_THAT(

@@ -11,7 +11,9 @@
 #include "common/matrix/files/matrix_market.h"
 #include "common/matrix/files/npy.h"
 #include "common/matrix/files/text.h"
+#include "common/matrix/files/unpacked.h"
 #include "common/results/json.h"
+#include "common/text/printable.h"
 #include "measure/import/import.h"
 #include "measure/ncu_metrics.h"
 
@@ -28,15 +30,19 @@ TextOptions options_from(size_t bits) {
   const auto choice = [&](size_t digit) {
     return bits / digit % 4 < 2 ? std::nullopt : std::optional(bits / digit % 2 == 1);
   };
-  return {choice(1), choice(4), choice(16) ? std::optional(*choice(16) ? '.' : ',') : std::nullopt};
+  return {choice(1), choice(4), choice(16) ? std::optional(*choice(16) ? '.' : ',') : std::nullopt,
+          bits / 64 % 2 == 1};
 }
 
 using Text = const std::string&;
 const std::map<std::string, void (*)(Text path, Text bytes)> targets = {
-    {"npy", [](Text path, Text) { read_if_small(open_npy(path)); }},
-    {"matrix-market", [](Text path, Text) { read_if_small(open_matrix_market(path)); }},
+    {"npy", [](Text path, Text) { read_if_small(open_npy(File::open(path))); }},
+    {"matrix-market", [](Text path, Text) { read_if_small(open_matrix_market(File::open(path))); }},
     {"text",
-     [](Text path, Text bytes) { read_if_small(open_text(path, options_from(bytes.size()))); }},
+     [](Text path, Text bytes) {
+       read_if_small(open_text(File::open(path), options_from(bytes.size())));
+     }},
+    {"gzip", [](Text path, Text) { printable(open_unpacked(path, 1 << 20).read_text(1 << 10)); }},
     {"nsight",
      [](Text path, Text bytes) {
        results_to_json(results_of_launches(read_launches(bytes, path), path));

@@ -6,6 +6,7 @@
 #include "common/matrix/files/matrix_market.h"
 #include "common/matrix/files/npy.h"
 #include "common/matrix/files/text.h"
+#include "common/matrix/files/unpacked.h"
 #include "common/output_file.h"
 #include "common/text/cells.h"
 
@@ -16,20 +17,25 @@ std::string extension_of(const std::string& path) {
   return lower_case(std::filesystem::path(path).extension().string());
 }
 
-MatrixSource open_matrix(const std::string& path, const TextOptions& options) {
-  const std::string start = File::open(path).read_text(64);
-  const std::string extension = extension_of(path);
+File open_input(const std::string& path) { return open_unpacked(path, physical_memory_bytes()); }
+
+MatrixSource open_matrix(const File& file, const TextOptions& options) {
+  const std::string& path = file.name();
+  const std::string start = reopen(file).read_text(512);
+  const std::string extension =
+      extension_of(extension_of(path) == ".gz" ? path.substr(0, path.size() - 3) : path);
   if (start.starts_with("\x93NUMPY") || extension == ".npy" || extension == ".npz")
-    return open_npy(path);
-  if (start.starts_with("\x1f\x8b"))
-    throw InputError("{} is compressed; unpack it with gunzip", path);
+    return open_npy(reopen(file));
+  if (start.find("ustar", 257) == 257 && start.find('\0') != std::string::npos)
+    throw InputError("{} is a tar archive; unpack it, and name the matrix's own file", path);
   if (start.starts_with("PK\3\4"))
     throw InputError("{} is a workbook or an archive; save the matrix as CSV", path);
   if (start.starts_with("\x80"))
     throw InputError("{} is a pickle; save the matrix with numpy.save", path);
-  if (lower_case(start).find("%matrixmarket") != std::string::npos || extension == ".mtx")
-    return open_matrix_market(path);
-  return open_text(path, options);
+  if (lower_case(start.substr(0, 64)).find("%matrixmarket") != std::string::npos ||
+      extension == ".mtx")
+    return open_matrix_market(reopen(file));
+  return open_text(file, options);
 }
 
 std::string rounding_note(const std::string& files) {
@@ -40,8 +46,11 @@ std::string rounding_note(const std::string& files) {
 
 Factors read_factors(const std::string& a_path, const std::string& b_path,
                      const TextOptions& a_options, const TextOptions& b_options) {
-  MatrixSource a = open_matrix(a_path, a_options);
-  const MatrixSource b = open_matrix(b_path, b_options);
+  const File a_file = open_input(a_path);
+  MatrixSource a = open_matrix(a_file, a_options);
+  // A pipe can be read only once.
+  const MatrixSource b =
+      open_matrix(a_path == b_path ? reopen(a_file) : open_input(b_path), b_options);
   if (a.has_one_axis) std::swap(a.rows, a.columns);
   Factors factors{.notes = a.notes};
   if (a_path != b_path) factors.notes.insert(factors.notes.end(), b.notes.begin(), b.notes.end());
@@ -72,7 +81,7 @@ Factors read_factors(const std::string& a_path, const std::string& b_path,
 
 Matrix read_matrix(const std::string& path, std::vector<std::string>& notes,
                    const TextOptions& options) {
-  const MatrixSource source = open_matrix(path, options);
+  const MatrixSource source = open_matrix(open_input(path), options);
   check_fits_memory(4.0 * source.rows * source.columns, path);
   bool rounded = false;
   Matrix matrix = source.read(rounded);

@@ -15,7 +15,7 @@ namespace {
 
 class MarketReader {
  public:
-  explicit MarketReader(const std::string& path) : path_(path), lines_(path) {
+  explicit MarketReader(File file) : path_(file.name()), lines_(std::move(file)) {
     read_banner();
     const auto& sizes =
         next_words(sparse_ ? 3 : 2, sparse_ ? "rows, columns and entries" : "rows and columns");
@@ -27,7 +27,7 @@ class MarketReader {
                               : rows * (rows + mirror_) / 2;
     // An entry takes at least a digit and a line's end.
     if (entries_ > lines_.file_bytes() / 2)
-      throw InputError("{} is cut short: it is too small for its {} entries", path, entries_);
+      throw InputError("{} is cut short: it is too small for its {} entries", path_, entries_);
   }
 
   Matrix read(bool& rounded) {
@@ -141,8 +141,8 @@ class MarketReader {
 
 }  // namespace
 
-MatrixSource open_matrix_market(const std::string& path) {
-  const auto reader = std::make_shared<MarketReader>(path);
+MatrixSource open_matrix_market(File file) {
+  const auto reader = std::make_shared<MarketReader>(std::move(file));
   return {reader->rows, reader->columns, false,
           [reader](bool& rounded) { return reader->read(rounded); }};
 }

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "common/file.h"
 #include "common/matrix/files/source.h"
 
 namespace hcpa {
 
 // Array or coordinate; real, integer or pattern; general, symmetric or skew-symmetric. Entries for
 // the same element add up, as in SciPy.
-MatrixSource open_matrix_market(const std::string& path);
+MatrixSource open_matrix_market(File file);
 
 }  // namespace hcpa

@@ -76,10 +76,11 @@ void transpose(ConstView from, View to) {
 
 class NpyReader {
  public:
-  explicit NpyReader(const std::string& path)
-      : file_(File::open(path)),
+  explicit NpyReader(File file)
+      : file_(std::move(file)),
         header_(read_npy_header(file_)),
-        type_(element_type(header_.type, path)) {
+        type_(element_type(header_.type, file_.name())) {
+    const std::string& path = file_.name();
     const std::vector<int64_t>& axes = header_.shape;
     if (axes.empty() || axes.size() > 2) {
       throw InputError("{} is a {}-D array; a matrix is 2-D", path, axes.size());
@@ -162,8 +163,8 @@ class NpyReader {
 
 }  // namespace
 
-MatrixSource open_npy(const std::string& path) {
-  const auto reader = std::make_shared<NpyReader>(path);
+MatrixSource open_npy(File file) {
+  const auto reader = std::make_shared<NpyReader>(std::move(file));
   return {reader->rows(), reader->columns(), reader->is_vector(),
           [reader](bool& rounded) { return reader->read(rounded); }};
 }

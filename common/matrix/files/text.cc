@@ -4,7 +4,9 @@
 
 #include <charconv>
 
+#include "common/matrix/files/content_lines.h"
 #include "common/matrix/files/narrow.h"
+#include "common/matrix/files/unpacked.h"
 #include "common/shape.h"
 #include "common/text/cells.h"
 #include "common/units.h"
@@ -62,10 +64,12 @@ class NumberWriter {
 
 }  // namespace
 
-MatrixSource open_text(const std::string& path, const TextOptions& options) {
-  const TextLayout layout = find_layout(path, options);
+MatrixSource open_text(const File& file, const TextOptions& options) {
+  const std::string& path = file.name();
+  const TextLayout layout = find_layout(reopen(file), options);
   const auto columns = static_cast<int64_t>(layout.columns);
-  ContentLines lines(path);
+  ContentLines lines(reopen(file));
+  lines.blank_row.assign(layout.cells - 1, layout.delimiter);
   // Room for as many as the file could hold. Only the pages that are used cost memory.
   const int64_t room = std::min(lines.reader.file_bytes() / 2 + 1, physical_memory_bytes() / 5);
   const Floats elements = map_memory(room);
@@ -74,12 +78,18 @@ MatrixSource open_text(const std::string& path, const TextOptions& options) {
   bool rounded = false;
   while (const auto line = lines.next()) {
     if (lines.reader.number() < layout.first_line) continue;
+    if (lines.last_row_of_delimiters > layout.top_line && !options.skip_empty_rows)
+      throw InputError(
+          "{}, line {}: the cells are all empty, as pandas writes a row of NaN; fill them in, or "
+          "add --empty-rows skip",
+          path, lines.last_row_of_delimiters);
     const auto& cells = splitter.split(*line);
     if ((rows * columns + std::min(columns, std::ssize(cells)) > room) || rows == max_dimension)
       throw InputError("{}: the matrix is too large for this machine's memory",
                        lines.reader.place());
     read_row(cells, layout, lines.reader, elements.get() + rows++ * columns, rounded);
   }
+  lines.octave.check_shape(rows, columns, path);
 
   std::vector<std::string> skipped = layout.skipped;
   for (const auto& [count, what] :
@@ -93,6 +103,11 @@ MatrixSource open_text(const std::string& path, const TextOptions& options) {
   if (!skipped.empty())
     source.notes = {fmt::format("{} was read as {}x{}, skipping {}.", path, rows, columns,
                                 fmt::join(skipped, ", "))};
+  if (layout.kept_counting_column)
+    source.notes.push_back(fmt::format(
+        "The first column of {} counts the rows, and was kept; if it is their labels, add "
+        "--row-labels yes.",
+        path));
   return source;
 }
 

@@ -1,9 +1,11 @@
 #include "common/matrix/files/text_layout.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "common/error.h"
+#include "common/matrix/files/content_lines.h"
 #include "common/text/cells.h"
 #include "common/text/number.h"
 
@@ -13,20 +15,14 @@ namespace {
 constexpr size_t most_sampled_lines = 200;
 constexpr size_t least_sampled_lines = 6;
 constexpr size_t most_sampled_bytes = 256 << 10;
+constexpr const char* two_numbers_or_one =
+    "this may be two numbers, or one with a decimal comma; add --decimal point or --decimal comma";
 
 struct Row {
   int64_t line = 0;
   std::string text;
 };
 using Cells = std::vector<std::string_view>;
-
-// As spreadsheets and R write a cell with no value.
-bool is_missing(std::string_view cell) {
-  for (const char* mark : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}) {
-    if (cell.starts_with(mark)) return true;
-  }
-  return cell.empty() || cell == "NA" || cell == "N/A" || cell == "null" || cell == "None";
-}
 
 bool is_number(std::string_view cell) { return cell_value(cell, '.') || cell_value(cell, ','); }
 
@@ -41,11 +37,25 @@ bool is_count(std::string_view cell, size_t count) { return cell == std::to_stri
 bool has_fraction(std::string_view cell) {
   return cell.find_first_of(".,eE") != std::string_view::npos;
 }
+bool is_digits(std::string_view cell) {
+  return !cell.empty() && cell.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+// Whether the cells are `prefix` and a count, as in pandas' 0, 1, 2 and R's V1, V2, V3.
+bool are_numbered(std::span<const std::string_view> cells, const std::string& prefix, size_t from) {
+  return !cells.empty() && std::all_of(cells.begin(), cells.end(), [&](auto cell) {
+    return cell == prefix + std::to_string(from++);
+  });
+}
+
+bool are_named_by_r(const Cells& names) {
+  return are_numbered(names, "V", 1) || are_numbered(names, "X", 1);
+}
 
 class Survey {
  public:
-  Survey(const std::string& path, const TextOptions& options) : path_(path), options_(options) {
-    ContentLines lines(path);
+  Survey(File file, const TextOptions& options) : path_(file.name()), options_(options) {
+    ContentLines lines(std::move(file));
     size_t bytes = 0;
     while (rows_.size() < (bytes < most_sampled_bytes ? most_sampled_lines : least_sampled_lines)) {
       const auto line = lines.next();
@@ -53,7 +63,9 @@ class Survey {
       rows_.push_back({lines.reader.number(), std::string(*line)});
       bytes += line->size();
     }
-    if (rows_.empty()) throw InputError("{} holds no numbers", path);
+    if (rows_.empty()) throw InputError("{} holds no numbers", path_);
+    if (lines.octave.found())
+      options_ = {.header = false, .row_labels = false, .decimal_mark = '.'};
   }
 
   TextLayout layout() {
@@ -65,6 +77,7 @@ class Survey {
     settle_numbered_rows();
     choose_decimal_mark();
     layout_.first_line = rows_[body_].line;
+    layout_.top_line = rows_[header_.value_or(body_)].line;
     return layout_;
   }
 
@@ -130,7 +143,34 @@ class Survey {
       return cells(row).size() != width && !looks_like_a_value(cells(row)[0]);
     };
     while (!is_data(body_) || is_title(body_)) ++body_;
+    skip_short_header_of_numbers(width);
     layout_.cells = cells(body_).size();
+  }
+
+  // pandas' to_string gives the name of the labels a line of its own, under the header.
+  bool names_the_labels(size_t row, size_t width) {
+    return layout_.delimiter == ' ' && row > 0 && cells(row).size() == 1 && !is_data(row) &&
+           cells(row - 1).size() + 1 == width && rows_[row - 1].text.starts_with(' ');
+  }
+
+  void skip_short_header_of_numbers(size_t width) {
+    if (options_.header == false || cells(body_).size() + 1 != width) return;
+    const size_t next = body_ + (names_the_labels(body_ + 1, width) ? 2 : 1);
+    if (cells(next).size() != width) return;
+    const std::string label(cells(next)[0]);
+    const std::string& text = rows_[body_].text;
+    const bool is_pandas = text.starts_with(' ') && are_numbered(cells(body_), "", 0);
+    const bool is_r = text.starts_with('"') && has_only_its_label_quoted(next);
+    if (options_.header || is_pandas || is_r) {
+      body_ = next;
+    } else if (label == "0" || label == "1" || !looks_like_a_value(label)) {
+      fail(body_, "it has one cell fewer than the next row; if it is a header, add --header yes");
+    }
+  }
+
+  bool has_only_its_label_quoted(size_t row) const {
+    const std::string& text = rows_[row].text;
+    return text.starts_with('"') && std::count(text.begin(), text.end(), '"') == 2;
   }
 
   // Whether the cell in this column passes the test in each of the body's rows from `first`.
@@ -159,6 +199,22 @@ class Survey {
     };
     return in_every_row(layout_.first_column, is_label, first);
   }
+  // R quotes the labels, though they be numbers, and nothing else.
+  bool has_quoted_labels() {
+    for (size_t row = body_; row < rows_.size(); ++row) {
+      if (!has_only_its_label_quoted(row)) return false;
+    }
+    return in_every_row(
+        0, [](auto cell, size_t) { return is_digits(cell); }, body_);
+  }
+  bool has_fractions_beside_first_column() {
+    for (size_t column = layout_.first_column + 1; column < layout_.cells; ++column) {
+      if (!in_every_row(
+              column, [](auto cell, size_t) { return !has_fraction(cell); }, body_))
+        return true;
+    }
+    return false;
+  }
   bool has_a_header() { return body_ > 0 && cells(body_ - 1).size() == layout_.cells; }
   std::string_view corner() { return cells(body_ - 1)[layout_.first_column]; }
 
@@ -167,6 +223,41 @@ class Survey {
     layout_.row_labels = true;
     ++layout_.first_column;
     --layout_.columns;
+  }
+
+  // R and pandas' to_string leave the corner out, so their header is one cell short.
+  std::optional<size_t> find_short_header() {
+    if (body_ == 0 || layout_.first_column > 0 || layout_.columns < 2) return {};
+    const size_t row = body_ - (names_the_labels(body_ - 1, layout_.cells) ? 2 : 1);
+    return cells(row).size() + 1 == layout_.cells ? std::optional(row) : std::nullopt;
+  }
+
+  // A title can be one cell short by chance, so the header or the first column must show more.
+  bool shows_row_labels(size_t header) {
+    const Cells& names = cells(header);
+    const bool by_r = are_named_by_r(names);
+    const bool all_words = std::none_of(names.begin(), names.end(), looks_like_a_value);
+    const bool all_values = std::all_of(names.begin(), names.end(), looks_like_a_value);
+    const bool quoted = rows_[header].text.starts_with('"');
+    const bool indented = layout_.delimiter == ' ' && rows_[header].text.starts_with(' ');
+    if (quoted && has_only_its_label_quoted(body_)) return true;
+    const bool fractions = has_fractions_beside_first_column();
+    if ((by_r || quoted) && layout_.cells == 2 && layout_.delimiter == ',' && !fractions &&
+        !options_.decimal_mark)
+      fail(body_, two_numbers_or_one);
+    if (by_r || all_values) return true;
+
+    std::set<std::string> seen;
+    const auto is_new_number = [&](auto cell, size_t) {
+      return is_digits(cell) && seen.emplace(cell).second;
+    };
+    if (!in_every_row(0, is_new_number, body_)) return false;
+    const bool counts = seen.size() > 1 && (counts_rows(body_, 0) || counts_rows(body_, 1));
+    if (counts && (indented || (all_words && fractions))) return true;
+    if (!counts && !(all_words && (layout_.cells > 2 || fractions || indented))) return false;
+    fail(header,
+         "this may be a title, or a header over rows that begin with a label; add --row-labels yes "
+         "or --row-labels no");
   }
 
   void find_columns() {
@@ -185,19 +276,26 @@ class Survey {
     const bool labels_below =
         rows_.size() > body_ + 1 &&
         (counts_rows(body_ + 1, 0) || counts_rows(body_ + 1, 1) || has_words_for_labels(body_ + 1));
-    if (options_.header != false && !has_a_header() && labels_below &&
-        cells(body_)[layout_.first_column].empty())
+    const bool numbered = are_numbered(
+        std::span(cells(body_)).subspan(layout_.first_column + 1, layout_.columns - 1), "", 0);
+    const bool quoted_corner = rows_[body_].text.starts_with("\"\"");
+    if (options_.header.value_or(labels_below || numbered ||
+                                 (quoted_corner && layout_.columns > 1)) &&
+        !has_a_header() && rows_.size() > body_ + 1 && cells(body_)[layout_.first_column].empty())
       ++body_;
-    // R leaves the corner out of its header.
-    const bool short_header = body_ > 0 && cells(body_ - 1).size() + 1 == layout_.cells &&
-                              rows_[body_].text.starts_with('"') &&
-                              !rows_[body_].text.ends_with('"');
     // A title that a spreadsheet has padded also has an empty corner, but names no column.
     const bool empty_corner =
         has_a_header() && corner().empty() && !cells(body_ - 1)[end - 1].empty();
-    if (options_.row_labels.value_or(layout_.columns > 1 &&
-                                     (short_header || empty_corner || has_words_for_labels(body_))))
-      take_row_labels();
+    const auto short_header = find_short_header();
+    const bool words = has_words_for_labels(body_);
+    const bool shown = !options_.row_labels && layout_.columns > 1 &&
+                       (empty_corner || words || has_quoted_labels() ||
+                        (short_header && shows_row_labels(*short_header)));
+    if (short_header && are_named_by_r(cells(*short_header))) header_ = short_header;
+    if (!options_.row_labels.value_or(shown)) return;
+    take_row_labels();
+    // Under a title, a row such as "id 0 1" may be the header itself.
+    if (!words || options_.header == true) header_ = short_header;
   }
 
   // A row with a slip in it must not pass for a header.
@@ -221,7 +319,8 @@ class Survey {
   void settle_numbered_header() {
     const bool named =
         has_a_header() && !cells(body_ - 1)[layout_.first_column + layout_.columns - 1].empty();
-    if (named || options_.header == false) return;
+    if (named) header_ = body_ - 1;
+    if (header_ || options_.header == false) return;
     if (!options_.header) {
       if (body_ + 1 == rows_.size()) return;
       const Cells& first = cells(body_);
@@ -238,6 +337,7 @@ class Survey {
            "this may be pandas' header of column numbers, or the first row; add --header yes or "
            "--header no");
     }
+    header_ = body_;
     if (++body_ == rows_.size()) fail(body_ - 1, "there is a header, but no row under it");
   }
 
@@ -254,6 +354,7 @@ class Survey {
       fail(body_,
            "the first column counts the rows, so it may be their labels; add --row-labels yes or "
            "--row-labels no");
+    layout_.kept_counting_column = counts_rows(body_, 0) || counts_rows(body_, 1);
   }
 
   void choose_decimal_mark() {
@@ -266,10 +367,7 @@ class Survey {
       const bool split_fraction = layout_.delimiter == ',' && all.size() == 2 &&
                                   !has_fraction(all[0]) && !has_fraction(all[1]) &&
                                   (all[0] == "-0" || (all[1].size() > 1 && all[1][0] == '0'));
-      if (split_fraction && !options_.decimal_mark)
-        fail(row,
-             "this may be two numbers, or one with a decimal comma; add --decimal point or "
-             "--decimal comma");
+      if (split_fraction && !options_.decimal_mark) fail(row, two_numbers_or_one);
     }
     const std::string& doubtful = mark.doubtful();
     const bool has_comma = doubtful.find(',') != std::string::npos;
@@ -297,26 +395,12 @@ class Survey {
   TextOptions options_;
   std::vector<Row> rows_;
   CellSplitter splitter_{','};
-  size_t body_ = 0;  // The first row of numbers.
+  size_t body_ = 0;               // The first row of numbers.
+  std::optional<size_t> header_;  // The row that names the columns.
   TextLayout layout_;
 };
 
 }  // namespace
-
-std::optional<std::string_view> ContentLines::next() {
-  while (auto line = reader.next()) {
-    const std::string_view text = trimmed(*line);
-    if (text.find_first_not_of(",; \t") == std::string_view::npos) {
-      ++empty_rows;
-    } else if ((text[0] == '#' && !is_missing(text)) || text[0] == '%' || text.starts_with("//") ||
-               text.starts_with("sep=")) {
-      ++comments;
-    } else {
-      return line->find('#') == std::string_view::npos ? line : line->substr(0, line->find(" # "));
-    }
-  }
-  return {};
-}
 
 std::optional<double> cell_value(std::string_view cell, char decimal_mark) {
   if (const auto value = read_number(cell, decimal_mark)) return value;
@@ -338,8 +422,8 @@ std::string fault_of_cell(std::string_view cell) {
   return fmt::format("'{:.40}' is not a number", cell);
 }
 
-TextLayout find_layout(const std::string& path, const TextOptions& options) {
-  return Survey(path, options).layout();
+TextLayout find_layout(File file, const TextOptions& options) {
+  return Survey(std::move(file), options).layout();
 }
 
 }  // namespace hcpa
