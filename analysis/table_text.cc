@@ -4,12 +4,15 @@
 
 #include <string_view>
 
+#include "common/text/printable.h"
+
 namespace hcpa {
 namespace {
 
 std::string csv_cell(std::string text) {
   // A spreadsheet would run such a cell as a formula.
   if (text.find_first_of("=+-@\t\r") == 0) text.insert(text.begin(), '\'');
+  text = printable(text);
   std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
   csv_write(quoted.data(), quoted.size(), text.data(), text.size());
   return quoted;
@@ -37,9 +40,9 @@ std::string to_csv(const Table& table) {
 
 std::string markdown_text(const std::string& text) {
   std::string escaped;
-  for (const char byte : text) {
+  for (const char byte : printable_line(text)) {
     if (std::string_view("\\`*_[]<>|&#~$").find(byte) != std::string_view::npos) escaped += '\\';
-    escaped += static_cast<unsigned char>(byte) < ' ' ? ' ' : byte;
+    escaped += byte;
   }
   return escaped;
 }

@@ -8,19 +8,10 @@
 #include <memory>
 #include <utility>
 
+#include "common/text/printable.h"
 #include "common/units.h"
 
 namespace hcpa {
-namespace {
-
-// A name from a file or the wire must not reach the terminal as an escape sequence.
-std::string printable(std::string text) {
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char byte) { return byte < ' ' && byte != '\n'; }, '?');
-  return text;
-}
-
-}  // namespace
 
 void print_table(const Table& table) {
   if (!table.title.empty()) fmt::print("{}\n", printable(table.title));
@@ -32,13 +23,13 @@ void print_table(const Table& table) {
   for (size_t index = 0; index < table.columns.size(); ++index) {
     const Table::Column& column = table.columns[index];
     scols_table_new_column(
-        grid.get(), column.title.c_str(), 0,
+        grid.get(), printable_line(column.title).c_str(), 0,
         (column.numeric ? SCOLS_FL_RIGHT : 0) | (table.is_blank(index) ? SCOLS_FL_HIDDEN : 0));
   }
   for (const auto& row : table.rows) {
     libscols_line* line = scols_table_new_line(grid.get(), nullptr);
     for (size_t index = 0; index < row.size(); ++index)
-      scols_line_set_data(line, index, row[index].c_str());
+      scols_line_set_data(line, index, printable_line(row[index]).c_str());
   }
   if (!table.rows.empty()) scols_print_table(grid.get());
   for (const std::string& remark : table.remarks) fmt::print("{}\n", printable(remark));
@@ -69,7 +60,7 @@ void ProgressBar::show(double fraction, std::string_view step) {
   if (seconds_since(shown_at_) < (!terminal ? 5 : on_screen_ ? 0.1 : 0.4)) return;
   shown_at_ = Clock::now();
   on_screen_ = terminal;
-  const std::string text = fmt::format("{:3.0f}% {}", 100 * fraction, printable(std::string(step)));
+  const std::string text = fmt::format("{:3.0f}% {}", 100 * fraction, printable_line(step));
   if (terminal) {
     const std::string filled(static_cast<size_t>(std::clamp(fraction, 0.0, 1.0) * width), '#');
     fmt::print(stderr, "\r[{:<{}}] {:.50}\x1b[K", filled, width, text);

@@ -8,6 +8,7 @@
 #include "common/error.h"
 #include "common/file.h"
 #include "common/json_text.h"
+#include "common/text/printable.h"
 #include "common/units.h"
 #include "common/version.h"
 #include "service/manual.h"
@@ -137,7 +138,7 @@ void CommandLine::apply_config(const std::string& path, const CommandLine& progr
 
 int CommandLine::run(int argc, char** argv, const std::string& default_config) {
   const auto fail = [&](int status, const std::string& message) {
-    fmt::print(stderr, "{}: {}\n", app_->get_name(), message);
+    fmt::print(stderr, "{}: {}\n", app_->get_name(), printable(message));
     return status;
   };
   try {

@@ -6,6 +6,8 @@
 
 #include <cerrno>
 
+#include "common/text/printable.h"
+
 namespace hcpa {
 
 void write_log(bool warning, const std::string& line) {
@@ -13,7 +15,7 @@ void write_log(bool warning, const std::string& line) {
     spdlog::cfg::load_env_levels();
     return spdlog::stderr_logger_mt(program_invocation_short_name);
   }();
-  logger->log(warning ? spdlog::level::warn : spdlog::level::info, line);
+  logger->log(warning ? spdlog::level::warn : spdlog::level::info, printable_line(line));
 }
 
 }  // namespace hcpa

@@ -2,21 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <sstream>
 
+#include "common/text/printable.h"
+
 namespace hcpa {
-namespace {
-
-// XML has no way to write a control character.
-std::string printable(std::string text) {
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char byte) { return byte < ' ' && byte != '\n'; }, ' ');
-  return text;
-}
-
-}  // namespace
 
 void Element::set(Attributes attributes) const {
   pugi::xml_node node = node_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "common/error.h"
+#include "common/matrix/files/content_lines.h"
 #include "common/matrix/files/text_layout.h"
 #include "common/text/cells.h"
 #include "common/text/number.h"
@@ -34,7 +35,7 @@ std::vector<std::string> column_names(std::string_view line, char delimiter) {
 
 Sheet read_sheet(const std::string& path) {
   Sheet sheet;
-  ContentLines lines(path);
+  ContentLines lines(File::open(path));
   std::vector<std::string> names;
   while (names.empty()) {
     const auto line = lines.next();

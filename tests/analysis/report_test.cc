@@ -37,6 +37,18 @@ std::map<std::string, std::string> files_of(const std::vector<Results>& document
   return report_files(results);
 }
 
+TEST(Report, NoFileHoldsAControlCharacterFromAName) {
+  Results results = other_machine();
+  for (JobRecord& job : results.jobs) job.workers.back().name = "a\x1b[2J\x7f\u009bz";
+  const auto files = files_of({results});
+  for (const auto& [name, contents] : files) {
+    for (const char* control : {"\x1b", "\x7f", "\u009b"})
+      EXPECT_EQ(contents.find(control), std::string::npos) << name;
+  }
+  EXPECT_THAT(files.at("report.html"), HasSubstr("a?[2J??z"));
+  EXPECT_EQ(to_csv({.columns = {{"\x1b[2J"}}}), "\"?[2J\"\n");
+}
+
 class InABrowser : public testing::Test {
  protected:
   void SetUp() override {
