@@ -9,6 +9,7 @@
 
 #include "common/error.h"
 #include "common/on_exit.h"
+#include "common/text/printable.h"
 #include "kernels/cpu/blocked/product.h"
 #include "kernels/device_spec.h"
 
@@ -21,7 +22,13 @@ int wanted_threads(int cores) {
     if (text && *text)
       return static_cast<int>(parse_integer(text, "HCPA_NUM_THREADS", 1, max_threads));
   } catch (const InputError& error) {
-    std::fprintf(stderr, "libhcpa_blas: %s; using every permitted core\n", error.what());
+    std::fprintf(stderr, "libhcpa_blas: %s; ignoring it\n", printable(error.what()).c_str());
+  }
+  // As OpenBLAS reads them: the first number of a list such as 4,2, and no more than the cores.
+  for (const char* name : {"OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"}) {
+    const char* limit = std::getenv(name);
+    const int64_t threads = limit ? std::strtoll(limit, nullptr, 10) : 0;
+    if (threads > 0) return static_cast<int>(std::min<int64_t>(threads, cores));
   }
   return cores;
 }

@@ -53,6 +53,7 @@ void ThreadPool::pass_on_wake(int index) {
 void ThreadPool::dispatch(int threads, const void* body, Call caller, bool lets_off) {
   body_ = body;
   call_ = caller;
+  fegetmode(&callers_mode_);
   callers_cpu_ = sched_getcpu();
   wanted_ = threads;
   // From the last, so that a helper is called before the one that wakes it.
@@ -118,6 +119,7 @@ void ThreadPool::serve(Helper& helper, int index) {
     if (helper.state.compare_exchange_strong(seen, working)) {
       pass_on_wake(index);
       find_own_cpu(helper, index);
+      fesetmode(&callers_mode_);
       call_(body_, index);
       helper.state = idle;
       if (caller_asleep_) helper.state.notify_one();

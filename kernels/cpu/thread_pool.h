@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <atomic>
+#include <cfenv>
 #include <cstdint>
 #include <memory>
 #include <thread>
@@ -10,7 +11,8 @@
 
 namespace hcpa {
 
-// Threads that stay alive between products. One caller at a time.
+// Threads that stay alive between products. One caller at a time, whose rounding mode and
+// flush-to-zero they take, so that a result does not depend on which thread computed it.
 class ThreadPool {
  public:
   explicit ThreadPool(int threads);
@@ -61,6 +63,7 @@ class ThreadPool {
 
   const void* body_ = nullptr;
   Call call_ = nullptr;
+  femode_t callers_mode_{};
   int wanted_ = 0;
   std::atomic<bool> caller_asleep_{false};
   int callers_cpu_ = -1;

@@ -3,7 +3,11 @@
 #include <rapidcheck.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
+#include <cfenv>
 #include <fstream>
 #include <thread>
 
@@ -135,6 +139,36 @@ TEST_F(Library, ServesSeveralCallersAtOnce) {
       for (int round = 0; round < 4; ++round) EXPECT_TRUE(multiplies_on_threads());
     });
   }
+}
+
+// Every element is the same sum, so each thread must give what the caller gives alone.
+void expect_every_thread_to_give_the_callers_sum(float a_element, float b_element) {
+  constexpr int side = 700;
+  std::vector<float> a(size_t{side} * side, 0);
+  for (int i = 0; i < side; ++i) a[i * side] = a_element;
+  const std::vector<float> b(a.size(), b_element);
+  std::vector<float> c(a.size());
+  float alone = NAN;
+  cblas_sgemm(row_major, plain, plain, 1, 1, 1, 1, a.data(), 1, b.data(), 1, 0, &alone, 1);
+  for (int round = 0; round < 5; ++round) {
+    cblas_sgemm(row_major, plain, plain, side, side, side, 1, a.data(), side, b.data(), side, 0,
+                c.data(), side);
+    EXPECT_EQ(std::count(c.begin(), c.end(), alone), std::ssize(c));
+  }
+}
+
+TEST_F(Library, ItsThreadsRoundAndFlushAsTheCallerDoes) {
+  // Threads inherit the mode that they are started in.
+  ASSERT_TRUE(multiplies_on_threads());
+  for (const int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TONEAREST}) {
+    std::fesetround(rounding);
+    expect_every_thread_to_give_the_callers_sum(0.1F, 0.3F);
+  }
+#ifdef __x86_64__
+  _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+  expect_every_thread_to_give_the_callers_sum(1e-20F, 1e-20F);
+  _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_OFF);
+#endif
 }
 
 TEST_F(Library, WorksOnThreadsInAChildForkedDuringAProduct) {

@@ -42,3 +42,20 @@ preloaded cblas_sgemm /usr/bin/python3 -c '
 import numpy as np
 a, b = np.random.default_rng(1).uniform(-1, 1, (2, 300, 300)).astype(np.float32)
 assert np.allclose(a @ b.T, a.astype(float) @ b.T.astype(float), atol=1e-4)'
+
+# expect_helpers COUNT SETTING... checks how many threads a large product starts.
+expect_helpers() {
+  local started
+  started=$(env -u HCPA_NUM_THREADS -u OPENBLAS_NUM_THREADS -u OMP_NUM_THREADS "${@:2}" \
+    LD_PRELOAD="$library" /usr/bin/python3 -c '
+import os, numpy as np
+a = np.ones((600, 600), np.float32)
+before = len(os.listdir("/proc/self/task"))
+a @ a
+print(len(os.listdir("/proc/self/task")) - before)')
+  [[ $started == "$1" ]] || fail "with ${*:2} it started $started threads, not $1"
+}
+expect_helpers 0 OMP_NUM_THREADS=1
+expect_helpers 0 OMP_NUM_THREADS=1,4 OPENBLAS_NUM_THREADS=0
+expect_helpers 0 OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=2
+expect_helpers 2 HCPA_NUM_THREADS=3 OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1

@@ -39,6 +39,41 @@ TEST(Commands, BenchTakesAnyCblasAsAPeerAndSaysWhatItIs) {
               testing::ContainsRegex("OpenBLAS 0.* kernel .+"));
 }
 
+Finished hcpactl_with_kib_of_address_space(int64_t kibibytes, const Words& arguments) {
+  Words words = command("hcpactl", arguments);
+  words.insert(words.begin(),
+               {"timeout", "20", "prlimit", "--as=" + std::to_string(kibibytes * kib)});
+  return run(words);
+}
+
+TEST(Commands, OpenBlasWithoutAddressSpaceIsAnObstacleAndNeverAHang) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "a sanitizer reserves terabytes of address space";
+#endif
+  const Finished listed = hcpactl_with_kib_of_address_space(200'000, {"kernels"});
+  EXPECT_EQ(listed.status, 0);
+  EXPECT_THAT(listed.output, HasSubstr("ulimit -v"));
+  const Words bench = {"bench", "--kernel=blas", "--size=20,1500", "--threads=2", "--seconds=0"};
+  for (int64_t limit = 200'000; limit <= 800'000; limit += 100'000) {
+    const Finished tried = hcpactl_with_kib_of_address_space(limit, bench);
+    EXPECT_LE(tried.status, 2) << limit << ": " << tried.errors;
+    EXPECT_TRUE(tried.status == 0 || !tried.errors.empty()) << limit;
+  }
+  EXPECT_EQ(hcpactl_with_kib_of_address_space(16'000'000, bench).status, 0);
+}
+
+TEST(Commands, AnErrorOrANoteCarriesNoEscapeToTheTerminal) {
+  const ScratchFolder folder;
+  const auto square = [&](const std::string& path) {
+    return hcpactl({"multiply", path, path, "-o", folder.path("c.csv")});
+  };
+  EXPECT_THAT(square(folder.write("a.csv", "5,6\n7,\x1b[2J\u009b\x7f\n")).errors,
+              HasSubstr("'?[2J?"
+                        "?' is not a number"));
+  EXPECT_THAT(square(folder.write("a\x1b\u009bz.csv", "x\n5\n")).output,
+              HasSubstr("a??z.csv was read as 1x1"));
+}
+
 TEST(Commands, BadUsageExitsWithTwoAndNamesTheCause) {
   const std::pair<Words, std::string> cases[] = {
       {{}, "name a command"},
