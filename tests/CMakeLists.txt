@@ -5,7 +5,8 @@ include(GoogleTest)
 hcpa_library(test_support
   SOURCES support/guarded_matrix.cc support/operands.cc support/programs.cc
           support/reference.cc support/scratch_folder.cc support/sgemm_case.cc
-  LINK hcpa_common GTest::gmock GTest::gtest_main rapidcheck)
+          support/main.cc support/seed.cc
+  LINK hcpa_common GTest::gmock rapidcheck)
 
 add_custom_target(tests_without_grpc)
 
@@ -23,7 +24,7 @@ function(hcpa_tests folder)
     add_dependencies(tests_without_grpc ${folder}_tests)
   endif()
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST
-                       PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1" LABELS ${label})
+                       PROPERTIES TIMEOUT 300 LABELS ${label})
 endfunction()
 
 hcpa_tests(common)

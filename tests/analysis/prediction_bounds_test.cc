@@ -9,6 +9,7 @@
 
 #include "analysis/prediction/catalogue.h"
 #include "analysis/prediction/predict.h"
+#include "tests/support/seed.h"
 
 namespace hcpa {
 namespace {
@@ -33,8 +34,7 @@ TEST(Prediction, BlamesNoLinkThatOutrunsCopyingAndLeavesNothingUnexplained) {
 
 // These limits are worked out from the catalogue and the shares alone, apart from the lower bound.
 TEST(Prediction, NeverBeatsADevicesComputeMemoryOrLink) {
-  // With --gtest_shuffle, each run has other clusters.
-  std::mt19937_64 random(testing::UnitTest::GetInstance()->random_seed() * GTEST_FLAG_GET(shuffle));
+  std::mt19937_64 random(test_seed());
   const auto between = [&](double least, double most) {
     return least * std::pow(most / least, std::uniform_real_distribution()(random));
   };

@@ -8,6 +8,7 @@
 
 #include "common/units.h"
 #include "tests/support/programs.h"
+#include "tests/support/seed.h"
 
 namespace hcpa {
 namespace {
@@ -25,7 +26,7 @@ int64_t resident_bytes(float* start, int64_t bytes) {
 TEST(MemoryPool, MatricesKeepTheirValuesAndAllTheRoomComesBack) {
   MemoryPool pool(4 * mib, mib);
   float* const start = start_of(pool);
-  std::mt19937 random(1);
+  std::mt19937 random(test_seed());
   std::vector<std::pair<Matrix, float>> held(24);
   for (int turn = 0; turn < 2000; ++turn) {
     auto& [matrix, value] = held[random() % held.size()];

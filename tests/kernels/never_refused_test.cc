@@ -4,6 +4,7 @@
 
 #include "tests/kernels/every_kernel.h"
 #include "tests/support/operands.h"
+#include "tests/support/seed.h"
 
 namespace hcpa {
 namespace {
@@ -38,8 +39,7 @@ Shape shape_of(int index, std::mt19937_64& random) {
 }
 
 TEST_P(CorrectProducts, AreNeverRefusedWholeOrInPlace) {
-  // With --gtest_shuffle, each run has other products.
-  uint64_t seed = testing::UnitTest::GetInstance()->random_seed() * GTEST_FLAG_GET(shuffle);
+  uint64_t seed = test_seed();
   for (const char letter : kernel.name) seed = scramble(seed + letter);
   std::mt19937_64 random(seed);
   for (int index = 0; index < products; ++index) {

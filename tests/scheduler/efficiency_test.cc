@@ -5,6 +5,7 @@
 #include <random>
 
 #include "tests/scheduler/scenarios.h"
+#include "tests/support/seed.h"
 
 namespace hcpa {
 namespace {
@@ -81,7 +82,7 @@ TEST(Planner, AUselessWorkerCostsNothingAndTheResultSaysWhy) {
 }
 
 TEST(Planner, StaysNearTheLowerBoundBehindAnyLinks) {
-  std::mt19937 random(1);
+  std::mt19937 random(test_seed());
   const auto between = [&](double low, double high) {
     return low * std::pow(high / low, std::uniform_real_distribution<double>()(random));
   };

@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "tests/support/seed.h"
+
 namespace hcpa {
 namespace {
 
@@ -35,7 +37,7 @@ TEST(Holdings, KeepNeitherOfTwoBandsThatDoNotFitTogether) {
 }
 
 TEST(Holdings, NeverClaimMoreThanTheCacheHolds) {
-  std::mt19937 random(1);
+  std::mt19937 random(test_seed());
   Holdings holdings = with_room_for(25);
   for (int step = 0; step < 2000; ++step) {
     const int64_t row = random() % 20;
