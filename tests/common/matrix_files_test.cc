@@ -92,6 +92,7 @@ TEST_F(MatrixFiles, TheLabelsThatRAndPandasWriteAreNeverData) {
            "     [,1] [,2]\n[1,]  0.5  1.5\n[2,]  2.5  3.5\n[3,]  4.5  5.5\n",
            // to_csv and to_string
            ",0,1\n7,0.5,1.5\n2,2.5,3.5\n9,4.5,5.5\n",
+           "Title,,\n,,\n,0,1\n0,0.5,1.5\n1,2.5,3.5\n2,4.5,5.5\n",
            " 0 1\n0 0.5 1.5\n1 2.5 3.5\n2 4.5 5.5\n",
            "     0    1\n7  0.5  1.5\n1  2.5  3.5\n2  4.5  5.5",
            "     a    b\n0  0.5  1.5\n1  2.5  3.5\n2  4.5  5.5",
@@ -110,6 +111,7 @@ TEST_F(MatrixFiles, TheLabelsThatRAndPandasWriteAreNeverData) {
   }
   EXPECT_EQ(read("V1 V2\n1 5 6\n"), (Rows{{5, 6}}));
   EXPECT_EQ(read("x\n1 0.5\n2 1.5\n"), (Rows{{0.5}, {1.5}}));
+  EXPECT_THAT(notes, testing::ElementsAre(HasSubstr("--row-labels no")));
   EXPECT_EQ(read("Title\n\"1,5\",2\n\"3,5\",4\n"), (Rows{{1.5, 2}, {3.5, 4}}));
 }
 

@@ -216,6 +216,10 @@ class Survey {
     return false;
   }
   bool has_a_header() { return body_ > 0 && cells(body_ - 1).size() == layout_.cells; }
+  // Unlike a title that a spreadsheet has padded.
+  bool has_column_names() {
+    return has_a_header() && !cells(body_ - 1)[layout_.first_column + layout_.columns - 1].empty();
+  }
   std::string_view corner() { return cells(body_ - 1)[layout_.first_column]; }
 
   void take_row_labels() {
@@ -253,7 +257,8 @@ class Survey {
     };
     if (!in_every_row(0, is_new_number, body_)) return false;
     const bool counts = seen.size() > 1 && (counts_rows(body_, 0) || counts_rows(body_, 1));
-    if (counts && (indented || (all_words && fractions))) return true;
+    labels_are_a_guess_ = counts && (indented || (all_words && fractions));
+    if (labels_are_a_guess_) return true;
     if (!counts && !(all_words && (layout_.cells > 2 || fractions || indented))) return false;
     fail(header,
          "this may be a title, or a header over rows that begin with a label; add --row-labels yes "
@@ -281,11 +286,10 @@ class Survey {
     const bool quoted_corner = rows_[body_].text.starts_with("\"\"");
     if (options_.header.value_or(labels_below || numbered ||
                                  (quoted_corner && layout_.columns > 1)) &&
-        !has_a_header() && rows_.size() > body_ + 1 && cells(body_)[layout_.first_column].empty())
+        !has_column_names() && rows_.size() > body_ + 1 &&
+        cells(body_)[layout_.first_column].empty())
       ++body_;
-    // A title that a spreadsheet has padded also has an empty corner, but names no column.
-    const bool empty_corner =
-        has_a_header() && corner().empty() && !cells(body_ - 1)[end - 1].empty();
+    const bool empty_corner = has_column_names() && corner().empty();
     const auto short_header = find_short_header();
     const bool words = has_words_for_labels(body_);
     const bool shown = !options_.row_labels && layout_.columns > 1 &&
@@ -317,9 +321,7 @@ class Survey {
   }
 
   void settle_numbered_header() {
-    const bool named =
-        has_a_header() && !cells(body_ - 1)[layout_.first_column + layout_.columns - 1].empty();
-    if (named) header_ = body_ - 1;
+    if (has_column_names()) header_ = body_ - 1;
     if (header_ || options_.header == false) return;
     if (!options_.header) {
       if (body_ + 1 == rows_.size()) return;
@@ -388,7 +390,9 @@ class Survey {
                                     : fmt::format("lines {} to {} (a title or header)",
                                                   rows_[0].line, rows_[body_ - 1].line));
     }
-    if (layout_.row_labels) layout_.skipped.emplace_back("the row labels");
+    if (layout_.row_labels)
+      layout_.skipped.emplace_back(
+          labels_are_a_guess_ ? "the row labels (--row-labels no keeps them)" : "the row labels");
   }
 
   std::string path_;
@@ -397,6 +401,7 @@ class Survey {
   CellSplitter splitter_{','};
   size_t body_ = 0;               // The first row of numbers.
   std::optional<size_t> header_;  // The row that names the columns.
+  bool labels_are_a_guess_ = false;
   TextLayout layout_;
 };
 
