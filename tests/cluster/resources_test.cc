@@ -94,7 +94,7 @@ TEST_F(Resources, AListBeyondTheLimitOfAMessageComesInPages) {
   start_worker("one", {});
   job({"submit", "--random=10"});
   coordinator.reset();
-  const Finished grown = numpy(state(), R"(import json, sqlite3
+  const Finished grown = numpy(state(), R"py(import json, sqlite3
 db = sqlite3.connect('state.db')
 name, request, results = db.execute('SELECT id, request, results FROM jobs').fetchone()
 document = json.loads(results)
@@ -103,7 +103,7 @@ for number in range(2, 1001):
   own = 'j-%012x' % number
   db.execute("INSERT INTO jobs (id, number, request, m, n, k, verifier_seed, results) VALUES (?, ?, ?, 10, 10, 10, 1, ?)",
              (own, number, request.replace(name.encode(), own.encode()), json.dumps(document).replace(name, own)))
-db.commit())");
+db.commit())py");
   ASSERT_EQ(grown.errors, "");
   restart();
   const Finished listed = run(command("hcpactl", {"jobs", "--coordinator=" + address}));

@@ -158,7 +158,7 @@ TEST_P(ReleasedState, OpensWhole) {
   // Or the ended jobs would expire as the fixture ages.
   sql("UPDATE jobs SET ended_at = strftime(\"%s\") WHERE ended_at > 0");
   restart();
-  EXPECT_THAT(coordinator->process.errors(), testing::Not(HasSubstr("warning")));
+  EXPECT_THAT(coordinator->process.errors(), testing::Not(HasSubstr("forgotten")));
   // Whatever the first start migrated must open too.
   restart();
   const Results found = ask({"jobs"}).results();

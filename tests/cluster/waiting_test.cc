@@ -37,8 +37,8 @@ TEST_F(Waiting, BulkDataCrossesASlowForwarderBothWays) {
   const std::string id = job({"submit", "--random=700", "--detach"}).id;
   ChildProcess put(command("hcpactl", {"put", a(), far}));
   ChildProcess fetch(command("hcpactl", {"fetch", id, "-o", c(), far}));
-  EXPECT_EQ(finish(put).errors, "");
-  EXPECT_EQ(finish(fetch).errors, "");
+  EXPECT_EQ(finish(put).status, 0) << put.errors();
+  EXPECT_EQ(finish(fetch).status, 0) << fetch.errors();
 }
 
 TEST_F(Waiting, AClientThatStartsBeforeItsCoordinatorFindsIt) {

@@ -8,7 +8,7 @@ namespace hcpa {
 
 // One CPU thread, with a speed that is stated and not measured.
 inline Worker test_worker(const std::string& name, Metrics& metrics) {
-  return {.device = open_device(parse_device_spec("cpu:threads=1")),
+  return {.device = open_device({.threads = 1}),
           .name = name,
           .kernel = "auto",
           .cache_bytes = 4 * mib,
