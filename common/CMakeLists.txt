@@ -2,7 +2,8 @@ hcpa_library(common
   SOURCES child_process.cc file.cc json_text.cc mapping.cc option_list.cc output_file.cc parallel.cc
           pause_watch.cc shape.cc units.cc version.cc
           matrix/checksum.cc matrix/digest.cc matrix/exact_rows.cc matrix/generator.cc matrix/matrix.cc
-          matrix/files/content_lines.cc matrix/files/octave_header.cc matrix/files/unpacked.cc
+          matrix/files/cell_kinds.cc matrix/files/content_lines.cc matrix/files/delimiter.cc
+          matrix/files/octave_header.cc matrix/files/unpacked.cc
           matrix/files/matrix_file.cc matrix/files/matrix_market.cc matrix/files/npy.cc
           matrix/files/npy_header.cc matrix/files/text.cc matrix/files/text_layout.cc
           matrix/rounding.cc matrix/row_source.cc matrix/subnormals.cc matrix/verifier.cc

@@ -15,8 +15,9 @@ void for_ranges(int64_t count, int64_t elements_per_item,
       worthwhile < 2 ? 1 : std::clamp<int64_t>(std::thread::hardware_concurrency(), 1, worthwhile);
   std::vector<std::future<void>> others;
   for (int64_t part = 1; part < parts; ++part) {
-    others.push_back(std::async(std::launch::async, std::cref(body), count * part / parts,
-                                count * (part + 1) / parts));
+    // Where the system gives no more threads, the caller does that part too.
+    others.push_back(std::async(std::launch::async | std::launch::deferred, std::cref(body),
+                                count * part / parts, count * (part + 1) / parts));
   }
   body(0, count / parts);
   for (std::future<void>& other : others) other.get();

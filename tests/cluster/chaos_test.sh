@@ -157,11 +157,13 @@ for ((fault = 1; fault <= faults; ++fault)); do
       harm "${picks[@]}" || true
       ;;
     9)
-      kib=$(awk '/^VmSize/ { print $2 }' "/proc/$(cat coordinator.pid)/status") || continue
+      kib=$(awk '/^VmSize/ { print $2 }' "/proc/$(cat coordinator.pid)/status" 2>/dev/null) || continue
       starve as $((1024 * (kib + picks[0]))) 2>/dev/null &
       ;;
   esac
 done
+# The last freeze, cut or shortage has yet to end.
+sleep 6
 touch calm
 for pid in "${clients[@]}"; do wait "$pid" || fail "a client failed"; done
 

@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "common/matrix/files/cell_kinds.h"
 #include "common/matrix/files/content_lines.h"
 #include "common/matrix/files/narrow.h"
 #include "common/matrix/files/unpacked.h"

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <set>
-#include <tuple>
 
 #include "common/error.h"
+#include "common/matrix/files/cell_kinds.h"
 #include "common/matrix/files/content_lines.h"
+#include "common/matrix/files/delimiter.h"
 #include "common/text/cells.h"
 #include "common/text/number.h"
 
@@ -23,30 +24,6 @@ struct Row {
   std::string text;
 };
 using Cells = std::vector<std::string_view>;
-
-bool is_number(std::string_view cell) { return cell_value(cell, '.') || cell_value(cell, ','); }
-
-// It was meant as a value, whether or not it can be read.
-bool looks_like_a_value(std::string_view cell) {
-  if (is_number(cell) || (!cell.empty() && is_missing(cell))) return true;
-  return cell.find_first_of("0123456789") < 3 &&
-         cell.find_first_not_of("0123456789.,+-eE()ij%") == std::string_view::npos;
-}
-
-bool is_count(std::string_view cell, size_t count) { return cell == std::to_string(count); }
-bool has_fraction(std::string_view cell) {
-  return cell.find_first_of(".,eE") != std::string_view::npos;
-}
-bool is_digits(std::string_view cell) {
-  return !cell.empty() && cell.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
-// Whether the cells are `prefix` and a count, as in pandas' 0, 1, 2 and R's V1, V2, V3.
-bool are_numbered(std::span<const std::string_view> cells, const std::string& prefix, size_t from) {
-  return !cells.empty() && std::all_of(cells.begin(), cells.end(), [&](auto cell) {
-    return cell == prefix + std::to_string(from++);
-  });
-}
 
 bool are_named_by_r(const Cells& names) {
   return are_numbered(names, "V", 1) || are_numbered(names, "X", 1);
@@ -69,7 +46,10 @@ class Survey {
   }
 
   TextLayout layout() {
-    choose_delimiter();
+    std::vector<std::string_view> lines(rows_.size());
+    std::ranges::transform(rows_, lines.begin(), &Row::text);
+    layout_.delimiter = choose_delimiter(lines, options_.decimal_mark);
+    splitter_ = CellSplitter(layout_.delimiter);
     find_body();
     find_columns();
     check_the_lines_above();
@@ -86,38 +66,6 @@ class Survey {
 
   [[noreturn]] void fail(size_t row, const std::string& why) const {
     throw InputError("{}, line {}: {}", path_, rows_[row].line, why);
-  }
-
-  // The one under which most bytes lie in numbers, or are a row's label.
-  void choose_delimiter() {
-    double best = -1;
-    for (const char delimiter : {';', '\t', ',', ' '}) {
-      if (delimiter == ',' && options_.decimal_mark == ',' &&
-          rows_.back().text.find('"') == std::string::npos)
-        continue;
-      splitter_ = CellSplitter(delimiter);
-      double score = 0;
-      for (size_t row = 0; row < rows_.size(); ++row) {
-        const Cells& all = cells(row);
-        const auto numbers = std::count_if(all.begin(), all.end(), looks_like_a_value);
-        const auto others =
-            std::count_if(all.begin(), all.end(), [](auto cell) { return !cell.empty(); }) -
-            numbers;
-        const bool labelled = others == 1 && !looks_like_a_value(all[0]);
-        // Between equals, a delimiter that is there beats one that is not.
-        if (numbers > 0)
-          score += (others == 0 ? 1
-                    : labelled  ? 0.9
-                                : 0.5 * numbers / (numbers + others)) +
-                   (all.size() > 1 ? 0.2 : 0);
-      }
-      // A tab or a semicolon between numbers is never there by chance.
-      if (rows_.back().text.find(delimiter) != std::string::npos &&
-          (delimiter == ';' || delimiter == '\t'))
-        score *= 1.1;
-      if (score > best) std::tie(best, layout_.delimiter) = std::pair(score, delimiter);
-    }
-    splitter_ = CellSplitter(layout_.delimiter);
   }
 
   // Most of it is values, apart from a label.
@@ -406,26 +354,6 @@ class Survey {
 };
 
 }  // namespace
-
-std::optional<double> cell_value(std::string_view cell, char decimal_mark) {
-  if (const auto value = read_number(cell, decimal_mark)) return value;
-  const std::string word = lower_case(cell.substr(0, 6));
-  if (word == "true" || word == "false") return word == "true";
-  return {};
-}
-
-std::string fault_of_cell(std::string_view cell) {
-  if (cell.empty()) return "the cell is empty";
-  if (is_missing(cell)) return fmt::format("{:.40} stands for a missing value", cell);
-  if (is_number(cell))
-    return fmt::format(
-        "{:.40} has another decimal mark than the rest; mend it, or add --decimal point or "
-        "--decimal comma",
-        cell);
-  if (looks_like_a_value(cell) && cell.find_first_of("ij") != std::string_view::npos)
-    return fmt::format("{:.60} is a complex number, not a real one", cell);
-  return fmt::format("'{:.40}' is not a number", cell);
-}
 
 TextLayout find_layout(File file, const TextOptions& options) {
   return Survey(std::move(file), options).layout();

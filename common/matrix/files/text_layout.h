@@ -35,9 +35,4 @@ struct TextLayout {
 // Throws an InputError that names the flag to give, if the file reads in two ways.
 TextLayout find_layout(File file, const TextOptions& options);
 
-// A number, or a boolean as 0 or 1.
-std::optional<double> cell_value(std::string_view cell, char decimal_mark);
-// Why a cell that has no value cannot be read.
-std::string fault_of_cell(std::string_view cell);
-
 }  // namespace hcpa
