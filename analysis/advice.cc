@@ -79,7 +79,7 @@ std::string advice_for(const Results& results, const Measurement& run) {
   if (!run.roof_share || run.flops_per_second() <= 0) return {};
   const std::optional<Step> step = step_up_from(results, run);
   if (step && step->gain() >= notable_gain) return next_rung(results, *step);
-  const std::string own = from_its_roof(results, run);
+  std::string own = from_its_roof(results, run);
   if (!step) return own;
   return next_rung(results, *step) + (own.empty() ? "" : " " + own);
 }

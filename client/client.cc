@@ -80,6 +80,7 @@ v1::MatrixInfo Client::put(const Matrix& matrix, bool transient, const Progress&
 }
 
 v1::JobStatus Client::submit(v1::JobRequest request) {
+  last_upload_.clear();
   request.set_id(fmt::format("j-{:012x}", random_id() >> 16));
   return patiently([&] { return connection_->submit(request); });
 }

@@ -37,7 +37,7 @@ v1::JobStatus ClientCalls::submit(const v1::JobRequest& request) {
   if (const JobPtr known = coordinator_.jobs.find(request.id())) return known->status();
   v1::JobRequest admitted = request;
   const Shape shape = admit_request(admitted, coordinator_.store);
-  for (const std::string& name : request.workers()) coordinator_.roster.named(name);
+  for (const std::string& name : request.workers()) coordinator_.roster.check_available(name);
   if (request.has_slowdown()) coordinator_.roster.named(request.slowdown().worker());
   const WorkPtr work = hold_operands(admitted, coordinator_.store);
   const auto saving_since = Clock::now();

@@ -1,5 +1,6 @@
 #include "coordinator/coordinator.h"
 
+#include "common/matrix/checksum.h"
 #include "coordinator/backlog.h"
 #include "coordinator/copy_timer.h"
 #include "service/log.h"
@@ -17,7 +18,12 @@ Coordinator::Coordinator(const CoordinatorSettings& settings, Metrics& metrics)
   std::vector<WorkPtr> unfinished;
   for (SavedJob& saved : journal.load()) {
     if (saved.results) {
-      jobs.restore(saved, store.reopen(saved.c_file, saved.shape.m, saved.shape.n));
+      const auto kept = store.reopen(saved.c_file, saved.shape.m, saved.shape.n);
+      if (kept && saved.c_checksum == 0) {
+        saved.c_checksum = checksum(kept->view());
+        journal.set_checksum(saved.request.id(), saved.c_checksum);
+      }
+      jobs.restore(saved, kept);
       continue;
     }
     if (!saved.damage.empty()) journal.accept(saved);

@@ -127,6 +127,7 @@ void Cluster::Loop::obey(const Started& started) {
 void Cluster::Loop::obey(const Grant& grant) {
   Session& session = *sessions_.at(grant.worker);
   const WorkPtr& work = work_.at(grant.job);
+  set_acquitted(*work, false);
   const auto straggler =
       grant.races ? sessions_.at(grant.races_worker)->delivery(grant.races) : nullptr;
   session.expect(grant.lease,

@@ -64,6 +64,7 @@ class Cluster::Loop {
   void redo(const WorkPtr& work, const Faults& faults, double now);
   void hand_over_names(double now);
   void acquit_the_stranded(double now);
+  void set_acquitted(Work& work, bool acquitted);
   void blame_loss(const Scheduler::Holding& holding, const std::string& worker);
   void save_tiles(Work& work);
 

@@ -19,8 +19,9 @@ inline bool is_a_plain_id(const std::string& id) {
 // Only ids that hcpa made up are completed: a client's own "run-1" must never mean "run-10".
 template <class Value>
 std::string complete_id(const std::string& prefix, const std::map<std::string, Value>& known) {
+  constexpr size_t shortest_prefix = 6;
   constexpr size_t shortest_made_up = 14;
-  if (prefix.size() < 3 || known.contains(prefix)) return prefix;
+  if (prefix.size() < shortest_prefix || known.contains(prefix)) return prefix;
   const std::string* found = nullptr;
   for (auto each = known.lower_bound(prefix);
        each != known.end() && each->first.starts_with(prefix); ++each) {

@@ -161,10 +161,16 @@ void Cluster::Loop::hand_over_names(double now) {
 // A job that only waits for a worker is not what brings the coordinator down.
 void Cluster::Loop::acquit_the_stranded(double now) {
   for (const auto& [number, work] : work_) {
-    if (now < seconds_on_trial || work->strikes == 0 || !scheduler.is_stranded(number)) continue;
-    work->strikes = 0;
-    asio::post(disk_, [this, id = work->job->request.id()] { journal_.set_strikes(id, 0); });
+    if (now > seconds_on_trial && scheduler.is_stranded(number)) set_acquitted(*work, true);
   }
+}
+
+void Cluster::Loop::set_acquitted(Work& work, bool acquitted) {
+  if (work.strikes == 0 || std::exchange(work.acquitted, acquitted) == acquitted) return;
+  asio::post(disk_,
+             [this, id = work.job->request.id(), strikes = acquitted ? 0 : work.strikes + 1] {
+               journal_.set_strikes(id, strikes);
+             });
 }
 
 void Cluster::Loop::fail(const JobPtr& job, const std::string& error, double now) {
@@ -181,6 +187,7 @@ void Cluster::Loop::save_tiles(Work& work) {
   if (!journal_.is_durable() || work.saved_tiles == work.tiles.size() ||
       seconds_since(*work.started_at) < seconds_worth_saving)
     return;
+  work.strikes = 0;
   std::vector<FinishedTile> tiles(
       work.tiles.begin() + std::exchange(work.saved_tiles, work.tiles.size()), work.tiles.end());
   asio::post(disk_, [this, job = work.job, started_at = *work.started_at, c = work.c,

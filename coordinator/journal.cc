@@ -53,8 +53,9 @@ std::vector<Digest> decode(const std::string& bytes, const Rect& tile) {
 }
 
 SavedJob job_in(const Database::Row& row) {
-  const auto age = [](double time) {
-    return time > 0 ? std::clamp(unix_time() - time, 0.0, 1e9) : 0;
+  // A time before the job came is damaged, and must not make it expire.
+  const auto age = [&](double time) {
+    return time > std::max(0.0, row.number(11) - 1) ? std::clamp(unix_time() - time, 0.0, 1e9) : 0;
   };
   SavedJob job{.number = row.integer(1),
                .shape = {row.integer(3), row.integer(4), row.integer(5)},
@@ -209,6 +210,11 @@ void Journal::rewrite(const Results& results) {
   const std::string json = results_to_json(results);
   state_.database().run("UPDATE jobs SET results = ?, results_seal = ? WHERE id = ?",
                         {json, seal_of(json), results.jobs.at(0).id});
+}
+
+void Journal::set_checksum(const std::string& job, uint64_t checksum) {
+  state_.database().forget("UPDATE jobs SET c_checksum = ? WHERE id = ?",
+                           {static_cast<int64_t>(checksum), job});
 }
 
 void Journal::release_result(const std::string& job) {

@@ -59,6 +59,8 @@ class Journal {
   // `kept` is null if its C is not.
   void end(const Results& results, const StoredMatrix* kept);
   void rewrite(const Results& results);
+  // For a kept C of version 1, which has none.
+  void set_checksum(const std::string& job, uint64_t checksum);
   void release_result(const std::string& job);
   void remove(const std::string& job);
 

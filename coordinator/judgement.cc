@@ -16,7 +16,12 @@ Verdict verdict_on(const Work& work) {
 
 // Returns what is damaged, in words. An operand is then replaced, or the job fails.
 std::string check_operands(Work& work, MatrixStore& store) {
-  if (!work.a || (work.a->is_intact() && (work.b == work.a || work.b->is_intact()))) return {};
+  if (!work.a) return {};
+  const bool a_is_sound = store.vouches_for(*work.a);
+  if ((work.b == work.a || store.vouches_for(*work.b)) && a_is_sound) return {};
+  // The quota may have no room for a random operand beside its damaged copy.
+  work.verifier.reset();
+  if (work.job->request.has_random()) work.a = work.b = nullptr;
   prepare(work, store);
   for (FinishedTile& tile : work.tiles) tile.spoiled = true;
   return "an operand was damaged on the coordinator's disk";

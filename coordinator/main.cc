@@ -35,8 +35,8 @@ int main(int argc, char** argv) {
     Listener listener(address, credentials, clients, worker_handlers(coordinator));
     daemon.announce({{"listen", listener.address().text()}});
     Daemon::serve([&] {
-      if (coordinator.state.database().is_broken())
-        throw Error("{}/state.db was damaged or removed; a restart deals with that", state_folder);
+      if (coordinator.state.is_broken())
+        throw Error("a part of {} was damaged or removed; a restart deals with that", state_folder);
       return listener.keep_listening() && coordinator.cluster.is_alive();
     });
     return 0;

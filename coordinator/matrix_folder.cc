@@ -56,6 +56,11 @@ class StoredFile {
     sync_folder();
   }
 
+  std::string name() const {
+    const std::scoped_lock lock(mutex_);
+    return name_;
+  }
+
   // Negative if it is gone.
   int64_t size() const {
     const std::scoped_lock lock(mutex_);
@@ -100,6 +105,10 @@ void StoredMatrix::take_back_promise() const {
   }
 }
 
+bool StoredMatrix::is_promised_as(const std::string& label) const {
+  return file && file->name().substr(key_digits).starts_with("." + label + ".");
+}
+
 bool StoredMatrix::has_lost_its_file() const { return file && file->size() < 0; }
 
 bool StoredMatrix::is_cut_short() const {
@@ -117,6 +126,13 @@ MatrixFolder::MatrixFolder(const fs::path& path) {
     const std::string name = entry.path().filename();
     if (std::regex_match(name, our_names())) found_[key_of(name)] = {name};
   }
+}
+
+bool MatrixFolder::is_in_place() const {
+  struct stat held {};
+  struct stat named {};
+  return fstat(shared_->descriptor.descriptor(), &held) == 0 &&
+         stat(shared_->path.c_str(), &named) == 0 && held.st_ino == named.st_ino;
 }
 
 int64_t MatrixFolder::room_bytes() const {

@@ -31,6 +31,7 @@ struct StoredMatrix : Matrix {
   void promise(const std::string& label) const;
   void take_back_promise() const;
 
+  bool is_promised_as(const std::string& label) const;
   bool has_lost_its_file() const;
   // Touching it would then end the process.
   bool is_cut_short() const;
@@ -48,6 +49,7 @@ class MatrixFolder {
 
   explicit MatrixFolder(const std::filesystem::path& path);
 
+  bool is_in_place() const;
   // The disk's free space, and what the files have of it already.
   int64_t room_bytes() const;
   // Zeros. Throws an Error if the disk is full.

@@ -12,10 +12,17 @@ namespace hcpa {
 namespace {
 
 constexpr auto transient_lifetime = std::chrono::minutes(10);
+constexpr std::string_view for_a_job = "operand-";
 constexpr auto between_uploads = std::chrono::minutes(1);
 constexpr int64_t least_working_room_bytes = 64 * mib;
 
 bool is_a_content_id(const std::string& id) { return id.starts_with("m-"); }
+
+// Random operands can be made again.
+void promise(const Operand& matrix, bool transient) {
+  if (is_a_content_id(matrix.id))
+    matrix.promise(fmt::format("{}{}", transient ? for_a_job : "", matrix.id));
+}
 
 StoredMatrix holding(const StoredMatrix& matrix, const std::shared_ptr<void>& charge) {
   return {
@@ -25,15 +32,12 @@ StoredMatrix holding(const StoredMatrix& matrix, const std::shared_ptr<void>& ch
 
 }  // namespace
 
-bool Operand::is_intact() const { return !file || (!is_cut_short() && content_id(*this) == hash); }
-
 MatrixStore::MatrixStore(StateDirectory& state, int64_t quota_bytes)
     : state_(state), quota_bytes_(quota_bytes > 0 ? quota_bytes : state.room_bytes() / 4 * 3) {
   if (!state_.is_durable()) return;
   load();
-  for (const MatrixFolder::Promised& file : state_.matrices()->promised_and_not_open()) {
-    if (is_a_content_id(file.label) && !entries_.contains(file.label)) recover(file);
-  }
+  for (const MatrixFolder::Promised& file : state_.matrices()->promised_and_not_open())
+    recover(file);
 }
 
 void MatrixStore::load() {
@@ -52,26 +56,43 @@ void MatrixStore::load() {
               sound ? "its file is missing or cut short" : "its row in state.db is damaged");
           return lost.push_back(row.integer(6));
         }
-        entries_[id] = {operand_of(id, *matrix, hash), row.integer(4) != 0, !hash.empty(), true};
-        if (is_a_content_id(id)) matrix->promise(id);
+        // The row may be older than a `put` of the same matrix.
+        const bool transient = row.integer(4) != 0 && !matrix->is_promised_as(id);
+        entries_[id] = {operand_of(id, *matrix, hash), transient, !hash.empty(), true};
+        promise(entries_[id].matrix, transient);
       });
   for (const int64_t row : lost)
     state_.database().forget("DELETE FROM matrices WHERE rowid = ?", {row});
 }
 
 void MatrixStore::recover(const MatrixFolder::Promised& file) {
+  const std::string id =
+      file.label.substr(file.label.starts_with(for_a_job) ? for_a_job.size() : 0);
+  if (!is_a_content_id(id) || entries_.contains(id)) return;
   const auto matrix = reopen(file.key, file.rows, file.columns);
-  if (!matrix || content_id(*matrix) != file.label) return;
-  entries_[file.label] = {operand_of(file.label, *matrix, file.label)};
+  if (!matrix || content_id(*matrix) != id) return;
+  entries_[id] = {operand_of(id, *matrix, id)};
   log_warning("state.db had no record of matrix {}; it is intact, and is kept until hcpactl rm",
-              file.label);
+              id);
+}
+
+std::string MatrixStore::new_cache_name(const std::string& id) {
+  return fmt::format("{}#{}", id, ++files_named_);
 }
 
 Operand MatrixStore::operand_of(const std::string& id, const StoredMatrix& matrix,
                                 std::string hash) {
   if (matrix.file && hash.empty()) hash = content_id(matrix);
-  return {matrix, hash, matrix.file ? fmt::format("{}#{}", id, ++files_named_) : id,
-          std::make_shared<char>()};
+  return {matrix, id, hash, matrix.file ? new_cache_name(id) : id, std::make_shared<char>()};
+}
+
+bool MatrixStore::vouches_for(const Operand& matrix) {
+  if (!matrix.file) return true;
+  const bool intact = !matrix.is_cut_short() && content_id(matrix) == matrix.hash;
+  const std::scoped_lock lock(mutex_);
+  Operand& current = entries_.at(matrix.id).matrix;
+  if (!intact && current.file == matrix.file) current.cache_name = new_cache_name(matrix.id);
+  return intact && (current.file != matrix.file || current.cache_name == matrix.cache_name);
 }
 
 int64_t MatrixStore::working_room_bytes() const {
@@ -145,11 +166,11 @@ bool MatrixStore::drop_oldest_transient() {
 
 OperandPtr MatrixStore::add(const std::string& id, const StoredMatrix& matrix, bool transient) {
   const OperandPtr known = find(id);
-  const bool mends = known && (known->has_lost_its_file() || !known->is_intact());
+  const bool mends = known && (known->has_lost_its_file() || !vouches_for(*known));
   Operand fresh = operand_of(id, matrix, is_a_content_id(id) ? id : "");
   const std::scoped_lock lock(mutex_);
   Entry& entry = entries_.try_emplace(id, Entry{fresh, transient}).first->second;
-  if (mends && entry.matrix.cache_name == known->cache_name) {
+  if (mends && entry.matrix.file == known->file) {
     log_warning("matrix {} was damaged on the disk, and is stored anew", id);
     known->take_back_promise();
     fresh.pin = entry.matrix.pin;
@@ -183,12 +204,12 @@ void MatrixStore::save(const std::string& id) {
     lock.unlock();
     matrix.sync();
     lock.lock();
-    if (entry.matrix.cache_name != matrix.cache_name) continue;
+    if (entry.matrix.file != matrix.file) continue;
     state_.database().run(
         "REPLACE INTO matrices VALUES (?, ?, ?, ?, ?, ?)",
         {id, matrix.key(), matrix.rows(), matrix.columns(), int64_t{entry.transient}, matrix.hash});
     entry.has_a_row = true;
-    if (is_a_content_id(id)) matrix.promise(id);
+    promise(matrix, entry.transient);
     entry.saved = true;
   }
 }

@@ -20,14 +20,12 @@ class QuotaFull : public InputError {
 
 // A stored matrix. The store neither removes nor expires its id while one of these is held.
 struct Operand : StoredMatrix {
+  std::string id;
   std::string hash;  // Its content_id when it was stored; empty if it is only in memory.
-  // What workers cache its blocks as. A file that is written anew gets a new one, since they may
-  // hold blocks that were damaged.
+  // What workers cache its blocks as. It changes when the file is found damaged or is written
+  // anew, since they may hold bad blocks.
   std::string cache_name;
   std::shared_ptr<void> pin;
-
-  // Reads all of it, if it is on disk.
-  bool is_intact() const;
 };
 using OperandPtr = std::shared_ptr<const Operand>;
 
@@ -55,6 +53,8 @@ class MatrixStore {
   void save(const std::string& id);
   // By id or by cache name. Null if there is none.
   OperandPtr find(const std::string& name);
+  // Whether it is intact, and has been whenever anyone looked. It reads all of one that is on disk.
+  bool vouches_for(const Operand& matrix);
   // The id that begins so, or else `prefix` itself. Throws an InputError if several do.
   std::string complete(const std::string& prefix);
   // False if there is none. Throws an InputError if a job needs it.
@@ -86,6 +86,7 @@ class MatrixStore {
   void load();
   void recover(const MatrixFolder::Promised& file);
   Operand operand_of(const std::string& id, const StoredMatrix& matrix, std::string hash);
+  std::string new_cache_name(const std::string& id);
   std::shared_ptr<void> charge(int64_t bytes);
   bool drop_oldest_transient();
   Entries::iterator drop(Entries::iterator entry);

@@ -14,7 +14,7 @@ namespace {
 
 constexpr double long_enough_seconds = 0.2;
 // A worker sends four heartbeats a second.
-constexpr double seconds_to_lose_a_name = 2;
+constexpr int seconds_to_lose_a_name = 3;
 constexpr int seconds_to_lose_a_session = 5;
 constexpr auto ban_length = std::chrono::hours(24);
 constexpr int64_t largest_probe_bytes = 128 * mib;
@@ -75,8 +75,7 @@ std::pair<SessionPtr, SessionPtr> Roster::admit(const v1::Hello& hello, bool rem
   auto replaced = std::ranges::find(sessions_, hello.instance(), &Session::instance);
   if (replaced == sessions_.end()) {
     replaced = std::ranges::find_if(sessions_, [&](const SessionPtr& old) {
-      return old->name == hello.info().name() &&
-             seconds_since(old->last_heard()) > seconds_to_lose_a_name;
+      return old->name == hello.info().name() && old->silence() >= seconds_to_lose_a_name;
     });
   }
   const SessionPtr older = replaced == sessions_.end() ? nullptr : *replaced;
@@ -193,6 +192,11 @@ SessionPtr Roster::named(const std::string& name) const {
   }
   if (names.empty()) throw InputError("no worker '{:.80}' is connected, nor any other", name);
   throw InputError("no worker '{:.80}' is connected; choose from {}", name, fmt::join(names, ", "));
+}
+
+void Roster::check_available(const std::string& name) const {
+  const std::vector<SessionPtr> all = ready();
+  if (!is_free(name) || std::ranges::find(all, name, &Session::own_name) == all.end()) named(name);
 }
 
 std::vector<SessionPtr> Roster::ready() const {

@@ -35,6 +35,8 @@ class Roster {
   SessionPtr find(int64_t id) const;
   // Throws an InputError that lists the names.
   SessionPtr named(const std::string& name) const;
+  // The same, but it also accepts a free name that a worker asked for, and can be given.
+  void check_available(const std::string& name) const;
   std::vector<SessionPtr> ready() const;
   double shared_link() const;
 

@@ -39,9 +39,19 @@ int Session::count_silence() {
   return silence_ ? ++*silence_ : 0;
 }
 
+int Session::silence() const {
+  const std::scoped_lock lock(mutex_);
+  return silence_.value_or(0);
+}
+
+void Session::await_heartbeat() {
+  const std::scoped_lock lock(mutex_);
+  silence_ = 0;
+}
+
 void Session::heard_from(double worker_clock) {
   const std::scoped_lock lock(mutex_);
-  if (worker_clock != 0) silence_ = 0;
+  silence_.reset();
   last_heard_ = Clock::now();
   clock_offset_ = std::min(clock_offset_, seconds_between({}, last_heard_) - worker_clock);
 }

@@ -46,8 +46,11 @@ class Session {
   // The same for a worker that may never read again, so that no write waits for it.
   void cut_off();
   std::stop_token when_cut_off() const { return cutting_.get_token(); }
-  // Counts the calls since its last heartbeat, so that a stop of the coordinator's is no silence.
+  // Counts the calls while a heartbeat is awaited. So no silence is counted while the coordinator
+  // is stopped, or is still busy with the last message.
   int count_silence();
+  int silence() const;
+  void await_heartbeat();
 
   void heard_from(double worker_clock);
   Clock::time_point last_heard() const;
@@ -64,7 +67,7 @@ class Session {
  private:
   std::stop_source cutting_;
   mutable std::mutex mutex_;
-  std::optional<int> silence_;  // Empty unless it sends heartbeats.
+  std::optional<int> silence_;  // Empty unless one is awaited.
   Clock::time_point last_heard_ = Clock::now();
   double clock_offset_ = unlimited;  // The least seen, which holds the least delay.
   std::map<int64_t, std::shared_ptr<Delivery>> deliveries_;

@@ -84,6 +84,7 @@ StateDirectory::StateDirectory(const std::string& folder) : folder_(folder), loc
     open_database();
   }
   matrices_.emplace(folder_ / "matrices");
+  database_bytes_ = fs::file_size(folder_ / "state.db");
   fsync(lock_.descriptor());
 }
 
@@ -123,6 +124,14 @@ void StateDirectory::open_database() {
     database.run(fmt::format("PRAGMA application_id = {}", application_id).c_str());
     database.run(fmt::format("PRAGMA user_version = {}", schema_version).c_str());
   });
+}
+
+bool StateDirectory::is_broken() {
+  if (!is_durable()) return false;
+  std::error_code failure;
+  const uintmax_t bytes = fs::file_size(folder_ / "state.db", failure);
+  return failure || bytes < std::exchange(database_bytes_, bytes) || database_->is_broken() ||
+         !fs::exists(folder_ / "state.db-wal", failure) || !matrices_->is_in_place();
 }
 
 int64_t StateDirectory::room_bytes() const {

@@ -17,6 +17,10 @@ class StateDirectory {
   // Null unless it is durable.
   MatrixFolder* matrices() { return matrices_ ? &*matrices_ : nullptr; }
 
+  // Whether a part of it was damaged, cut short or removed, so that what is acknowledged from now
+  // on could be lost. For one thread to call now and then.
+  bool is_broken();
+
   // What matrices could take up, of memory or of the disk.
   int64_t room_bytes() const;
   // Zeros. Throws an Error if the disk is full.
@@ -30,6 +34,7 @@ class StateDirectory {
   File lock_;
   std::optional<Database> database_;
   std::optional<MatrixFolder> matrices_;
+  uintmax_t database_bytes_ = 0;  // It never shrinks by itself.
 };
 
 }  // namespace hcpa

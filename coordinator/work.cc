@@ -10,7 +10,7 @@ namespace {
 
 OperandPtr stored_random(const std::string& id, RandomMatrix source, int64_t rows, int64_t columns,
                          MatrixStore& store) {
-  if (auto matrix = store.find(id); matrix && matrix->is_intact()) return matrix;
+  if (auto matrix = store.find(id); matrix && store.vouches_for(*matrix)) return matrix;
   const StoredMatrix matrix = store.allocate(rows, columns);
   generate(source, matrix.view());
   const auto held = store.add(id, matrix, true);
@@ -29,7 +29,7 @@ StoredMatrix room_for_c(const Shape& shape, MatrixStore& store) {
 }
 
 OperandPtr intact_operand(const std::string& id, MatrixStore& store) {
-  if (OperandPtr matrix = operand(id, store); matrix->is_intact()) return matrix;
+  if (OperandPtr matrix = operand(id, store); store.vouches_for(*matrix)) return matrix;
   throw Error("matrix {} is damaged on the coordinator's disk; upload it again to mend it", id);
 }
 

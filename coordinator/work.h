@@ -23,7 +23,8 @@ struct Work {
   int losses_without_progress = 0;  // Of workers, as they computed its tiles.
   int64_t last_lease_at_loss = 0;
   int failed_verifications = 0;
-  int64_t strikes = 0;  // As it was saved.
+  int64_t strikes = 0;     // As it was saved.
+  bool acquitted = false;  // Of those, for as long as it has no worker.
 };
 using WorkPtr = std::shared_ptr<Work>;
 

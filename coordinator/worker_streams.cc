@@ -48,6 +48,8 @@ class Control {
     try {
       for (v1::WorkerMessage message; stream.read(message);) {
         handle(message);
+        // A worker that has no clock may send no heartbeats.
+        if (message.clock() != 0) session_->await_heartbeat();
         if (message.readings_size() > 0)
           coordinator_.cluster.relay(session_,
                                      {message.readings().begin(), message.readings().end()});
@@ -157,7 +159,7 @@ void serve_control(Coordinator& coordinator, ControlStream& stream, bool remote)
     older->cut_off();
     coordinator.cluster.leave(older);
   }
-  session->heard_from(first.clock());
+  if (first.clock() != 0) session->await_heartbeat();
   Control(coordinator, session).serve(stream);
 }
 

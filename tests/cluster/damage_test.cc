@@ -63,6 +63,34 @@ TEST_F(Damage, AnOperandThatAWorkerHasCachedDamagedDoesNotGetItBlamed) {
   EXPECT_THAT(log(), Not(HasSubstr("shut out")));
 }
 
+TEST_F(Damage, NorDoesOneThatIsRestoredInPlace) {
+  start_worker("one", {"--limit-gflops=1.5"});
+  save_factors(slow);
+  const Words submit = {"submit", put(a()), put(b()), "-o", c()};
+  const fs::path file = file_of(slow.a_bytes());
+  fs::copy(file, folder.path("backup"));
+  ChildProcess client(at_site(submit));
+  wait_for_a_tile_from("one");
+  zero(file, 0, slow.a_bytes());
+  EXPECT_EQ(finish(client).status, 1);
+  std::fstream(file) << folder.read("backup");
+  EXPECT_TRUE(job(submit).verified);
+  EXPECT_TRUE(product_is_right());
+}
+
+TEST_F(Damage, APutOutlastsTheLossOfItsRow) {
+  save_factors(small);
+  ask({"cancel", job({"submit", a(), b(), "--detach"}).id});
+  sql("PRAGMA wal_checkpoint(TRUNCATE)");
+  const std::string left = put(a());
+  coordinator.reset();
+  fs::remove(state() + "/state.db-wal");
+  restart({"--quota=200KiB"});
+  const std::string id = job({"submit", "--random=120", "--detach"}).id;
+  ASSERT_TRUE(eventually([&] { return job({"status", id}).state == "failed"; }));
+  EXPECT_THAT(ask({"jobs"}).output, HasSubstr("\"id\": \"" + left));
+}
+
 TEST_F(Damage, ARandomOperandIsMadeAgain) {
   start_worker("one", {});
   const Words submit = {"submit", "--random=150x130x110", "-o", c()};
@@ -77,6 +105,9 @@ TEST_F(Damage, AKeptResultIsNotFetched) {
   start_worker("one", {});
   const std::string id = job({"submit", "--random=150x130x110", "--detach"}).id;
   ASSERT_TRUE(eventually([&] { return job({"status", id}).state == "done"; }));
+  // Version 1 saved no checksum. A damaged time must not make the job expire.
+  sql("UPDATE jobs SET c_checksum = NULL, ended_at = ended_at / 2");
+  restart();
   zero(file_of(small.c_bytes()), 4096, 4);
   restart();
   EXPECT_THAT(ask({"fetch", id, "-o", c()}).errors, HasSubstr("is damaged"));
@@ -177,8 +208,11 @@ TEST_F(Damage, AFileThatGoesFromUnderTheCoordinatorEndsItWithTheCause) {
   EXPECT_THAT(cut.errors, HasSubstr("was cut short"));
   restart();
   EXPECT_TRUE(job({"fetch", id, "-o", c()}).verified);
-  fs::remove(state() + "/state.db");
-  EXPECT_THAT(finish(coordinator->process).errors, HasSubstr("state.db was damaged or removed"));
+  for (const char* name : {"/state.db-wal", "/matrices", "/state.db", ""}) {
+    *name != 0 ? void(fs::remove_all(state() + name)) : fs::resize_file(state() + "/state.db", 0);
+    EXPECT_THAT(finish(coordinator->process).errors, HasSubstr("was damaged or removed")) << name;
+    restart();
+  }
 }
 
 }  // namespace

@@ -122,7 +122,7 @@ TEST_F(Resources, AJobIsListedWithItsTimeAndFilesAndFoundByThePrefixOfItsId) {
   EXPECT_THAT(listed.submitted_at, testing::MatchesRegex("20..-..-..T..:..:..Z"));
   EXPECT_EQ(listed.a, left);
   EXPECT_EQ(listed.b, b());
-  EXPECT_THAT(ask({"cancel", id.substr(0, 5)}).output, HasSubstr(id));
+  EXPECT_THAT(ask({"cancel", id.substr(0, 6)}).output, HasSubstr(id));
   EXPECT_EQ(ask({"rm", left.substr(0, 8)}).status, 0);
 }
 

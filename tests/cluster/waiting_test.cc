@@ -58,5 +58,13 @@ TEST_F(Waiting, ANewWorkerTakesOverTheNameOfAFrozenOne) {
   EXPECT_THAT(ask({"workers"}).output, testing::Not(HasSubstr("a-2")));
 }
 
+TEST_F(Waiting, AJobMayAskForANameThatHasComeFree) {
+  const Daemon& first = start_worker("a", {"--no-ceilings"});
+  start_worker("a", {"--no-ceilings"});
+  first.process.signal(SIGKILL);
+  ASSERT_TRUE(eventually([&] { return worker_count() == 1; }));
+  EXPECT_EQ(job({"submit", "--random=100", "--workers=a"}).workers.at(0).name, "a");
+}
+
 }  // namespace
 }  // namespace hcpa

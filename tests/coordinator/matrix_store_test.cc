@@ -25,11 +25,11 @@ TEST(Store, KeepsAJobsAWhileItsBTakesAnHour) {
 
 TEST(Ids, APrefixMeansOneIdThatWasMadeUp) {
   const std::map<std::string, int> known = {
-      {"j-5f3a9c01d2e4", 0}, {"j-5f3b00000000", 0}, {"run-10", 0}, {"j-70", 0}};
-  EXPECT_EQ(complete_id("j-5f3a", known), "j-5f3a9c01d2e4");
-  EXPECT_THROW(complete_id("j-5f", known), InputError);
-  EXPECT_EQ(complete_id("run-1", known), "run-1");
-  EXPECT_EQ(complete_id("j-7", known), "j-7");
+      {"j-5f3a9c01d2e4", 0}, {"j-5f3a00000000", 0}, {"my-run-10", 0}};
+  EXPECT_EQ(complete_id("j-5f3a9", known), "j-5f3a9c01d2e4");
+  EXPECT_THROW(complete_id("j-5f3a", known), InputError);
+  EXPECT_EQ(complete_id("my-run-1", known), "my-run-1");
+  EXPECT_EQ(complete_id("j-5", known), "j-5");
 }
 
 }  // namespace

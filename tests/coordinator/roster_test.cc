@@ -41,12 +41,16 @@ TEST(Roster, OnlyAWorkerWhoseHeartbeatsStopIsCutOff) {
   Roster roster(0);
   const SessionPtr alive = admit(roster, "alive", 1);
   const SessionPtr frozen = admit(roster, "frozen", 2);
-  frozen->heard_from(1);
+  frozen->await_heartbeat();
+  const SessionPtr unread = admit(roster, "unread", 3);
+  unread->await_heartbeat();
+  unread->heard_from(1);
   for (int second = 0; second < 10; ++second) {
-    alive->heard_from(1 + second);
+    alive->await_heartbeat();
     roster.cut_off_the_silent();
   }
   EXPECT_FALSE(alive->when_cut_off().stop_requested());
+  EXPECT_FALSE(unread->when_cut_off().stop_requested());
   EXPECT_TRUE(frozen->when_cut_off().stop_requested());
 }
 

@@ -104,8 +104,8 @@ __device__ void survey(const Operand& operand, int band, int step) {
   if (mine != 0) atomicMax(&facts[image.line(threadIdx.x % 32)].largest, mine);
 }
 
-// Returns how many of the two lost bits that a normal low half would have kept, plus 256 times their
-// lean. One integer then carries both through the sum over a line of an image.
+// Returns how many of the two lost bits that a normal low half would have kept, plus 256 times
+// their lean. One integer then carries both through the sum over a line of an image.
 __device__ inline int split_pair(float2 values, float2 scales, __half2& high, __half2& low) {
   const float2 scaled{values.x * scales.x * scales.y, values.y * scales.x * scales.y};
   high = __float22half2_rn(scaled);

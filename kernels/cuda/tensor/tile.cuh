@@ -47,7 +47,8 @@ struct LineScale {
 
 // A lossy element is off by at most 2⁻²⁵, and meets one of at most 2¹⁵. So n of them, erring at
 // random, move a sum by about √n·2⁻¹⁰. That is within FP32's own √K·2⁻²⁴ of the sum if the sum is
-// √n·2¹⁴/√K or more. Equal elements all err the same way, and then their lean takes the place of √n.
+// √n·2¹⁴/√K or more. Equal elements all err the same way, and then their lean takes the place of
+// √n.
 __device__ inline LineScale scale_of(LineFacts facts, int64_t k) {
   const float errors = fmaxf(sqrtf(facts.lossy), 0x1p-9F * abs(facts.lean));
   return {facts.shift(), facts.finite() ? 0x1p14F * errors * rsqrtf(k) : NAN};
