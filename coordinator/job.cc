@@ -198,11 +198,12 @@ StoredMatrix Job::result() const {
 void Job::release_result() {
   const auto start = Clock::now();
   std::unique_lock lock(mutex_);
-  const std::optional<StoredMatrix> released = std::exchange(result_, {});
+  std::optional<StoredMatrix> released = std::exchange(result_, {});
   lock.unlock();
   if (!released) return;
   released->take_back_promise();
   journal_.release_result(request.id());
+  released.reset();  // Deleting a large file is the disk's time too.
   add_disk_seconds(seconds_since(start));
 }
 
