@@ -74,11 +74,12 @@ void JobTable::expire() {
       forget(job);
   }
   size_t spans = 0;
-  const std::vector<JobPtr> left = all();
-  for (auto job = left.rbegin(); job != left.rend(); ++job) {
-    const size_t own = (*job)->has_ended() ? (*job)->span_count() : 0;
+  std::vector<JobPtr> newest_first = all();
+  std::ranges::reverse(newest_first);
+  for (const JobPtr& job : newest_first) {
+    const size_t own = job->has_ended() ? job->span_count() : 0;
     spans += own;
-    if (own > 0 && spans > spans_remembered) (*job)->drop_timeline();
+    if (own > 0 && spans > spans_remembered) job->drop_timeline();
   }
 }
 
