@@ -5,20 +5,15 @@
 #include <atomic>
 #include <new>
 
+#include "common/address_space.h"
 #include "common/error.h"
 #include "common/units.h"
 
 namespace hcpa {
 namespace {
 
-constexpr size_t margin_bytes = 32 * mib;
+constexpr int64_t margin_bytes = 32 * mib;
 std::atomic<void*> reserve = nullptr;
-
-// Pages that are never touched count against a limit, and take no memory.
-void* claim(size_t bytes) {
-  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return start == MAP_FAILED ? nullptr : start;
-}
 
 void spend_reserve() {
   void* start = reserve.exchange(nullptr);
@@ -29,23 +24,19 @@ void spend_reserve() {
 }  // namespace
 
 void check_spare_memory(double bytes, const std::string& what) {
-  const size_t wanted = static_cast<size_t>(bytes) + margin_bytes;
-  void* start = claim(wanted);
-  if (start == nullptr) {
-    throw Error("the coordinator has too little memory left for {}; raise its limit, or try later",
-                what);
-  }
-  munmap(start, wanted);
+  if (can_map(static_cast<int64_t>(bytes) + margin_bytes)) return;
+  throw Error("the coordinator has too little memory left for {}; raise its limit, or try later",
+              what);
 }
 
 void keep_memory_in_reserve() {
   std::set_new_handler(spend_reserve);
-  if (reserve != nullptr) return;
   // Taking the last of what there is would cause the very failure.
-  if (auto* start = static_cast<char*>(claim(2 * margin_bytes))) {
-    munmap(start + margin_bytes, margin_bytes);
-    reserve = start;
-  }
+  if (reserve != nullptr || !can_map(2 * margin_bytes)) return;
+  // Pages that are never touched count against a limit, and take no memory.
+  void* start =
+      mmap(nullptr, margin_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start != MAP_FAILED) reserve = start;
 }
 
 }  // namespace hcpa
